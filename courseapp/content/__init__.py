@@ -1,0 +1,1 @@
+"""Course folders as typed objects, their keys and their text. Nothing here touches the database."""

@@ -1,0 +1,58 @@
+"""A lesson ready to show: safe HTML with its figures filled in. The site stores these as JSON."""
+
+from msgspec import Struct
+
+from engine.arrays import Json
+
+
+class Prose(Struct, frozen=True, tag="prose"):
+    html: str
+
+
+class QuestionSlot(Struct, frozen=True, tag="question"):
+    id: str
+
+
+class LeagueSlot(Struct, frozen=True, tag="league"):
+    id: str
+
+
+class Plot(Struct, frozen=True, tag="plot"):
+    kind: str
+    alt: str
+    caption: str
+    data: Json | None
+    """What to draw, or nothing until it has been computed."""
+
+
+Block = Prose | QuestionSlot | LeagueSlot | Plot
+
+
+class Setting(Struct, frozen=True):
+    """One line of a question's exact settings, such as Classifier: `J48 -C 0.25 -M 2`."""
+
+    name: str
+    value: str
+
+
+class Prompt(Struct, frozen=True, kw_only=True):
+    html: str
+    settings: tuple[Setting, ...] = ()
+    explanation: str = ""
+
+
+class QuestionText(Struct, frozen=True, kw_only=True):
+    summary: str
+    """The prompt as one plain line, for lists."""
+    prompts: dict[str, Prompt]
+    """By variant label. A question without variants has one, under the empty label."""
+    options: tuple[tuple[str, str], ...] = ()
+    """Each option's id and HTML."""
+    hints: tuple[str, ...] = ()
+    datasets: tuple[str, ...] = ()
+
+
+class Page(Struct, frozen=True, kw_only=True):
+    blocks: tuple[Block, ...]
+    questions: dict[str, QuestionText]
+    datasets: tuple[str, ...] = ()

@@ -1,0 +1,66 @@
+"""What grading works with. All of it is plain data, stored as JSON."""
+
+from decimal import Decimal
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Outcome(StrEnum):
+    WAITING = "waiting"
+    UNREADABLE = "unreadable"
+    WRONG_UNIT = "wrong_unit"
+    TOO_PRECISE = "too_precise"
+    CORRECT = "correct"
+    INCORRECT = "incorrect"
+
+
+class Rule(Struct, frozen=True, kw_only=True):
+    """How an answer is read and compared. An answer to a choice is its option ids, one a line."""
+
+    kind: Literal["number", "choice", "multiple", "true_false"] = "number"
+    unit: Literal["percent", "count", "number"] = "number"
+    places: tuple[int, ...] = (0, 1)
+    tolerance: Decimal | None = None
+
+
+class Key(Struct, frozen=True, kw_only=True):
+    """The right answers to one variant of a question. Any one of them will do."""
+
+    numbers: tuple[Decimal, ...] = ()
+    choices: tuple[str, ...] = ()
+    """Each is a whole answer: one option id, or for multiple choice the sorted ids, one a line."""
+
+
+class Verdict(Struct, frozen=True):
+    outcome: Outcome
+    message: str
+    value: str = ""
+    """The answer in one spelling (`96.7` for `96,70 %`), or empty if it couldn't be read."""
+
+
+class NearMiss(Struct, frozen=True, kw_only=True):
+    """What a known mistake would give."""
+
+    cause: str
+    """A few words that instructors see counted, such as "Seed left from an earlier question"."""
+    hint: str
+    values: tuple[str, ...]
+    """The answers that it explains, spelled as in `Verdict.value`."""
+
+
+class Marking(Struct, frozen=True, kw_only=True):
+    """Everything beside the computed key that decides a question's score."""
+
+    rule: Rule = Rule()
+    also: Key = Key()
+    """Further answers that the instructor accepts, in every variant."""
+    also_in: dict[str, Key] = {}
+    """Further answers accepted in one variant, by its label."""
+    status: Literal["graded", "free", "void"] = "graded"
+    """`free` gives everyone the points; `void` leaves the question out of the total."""
+    points: Decimal = Decimal(1)
+    attempts: int | None = 3
+    credit: tuple[Decimal, ...] = (Decimal(1),)
+    """The share of the points for the first try, the second and so on. The last repeats."""

@@ -1,0 +1,1 @@
+"""Data-mining experiments that give the numbers Weka prints."""

@@ -1,0 +1,1 @@
+"""Datasets: their arrays and schema, and the files that hold them."""

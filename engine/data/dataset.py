@@ -1,0 +1,134 @@
+"""A table of instances. Nothing here changes a dataset: each method returns a new one."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import astuple, dataclass, field, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.errors import EngineError
+
+AttributeType = Literal["numeric", "nominal", "string", "date"]
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    type: AttributeType = "numeric"
+    labels: tuple[str, ...] = ()
+    """A nominal attribute's labels, or the texts that a string attribute holds."""
+    date_format: str = ""
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.type == "nominal"
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.type in ("numeric", "date")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`values` has a row for each instance: labels by index, dates in milliseconds, missing as NaN.
+
+    Both arrays are C-ordered float64 and are shared between datasets, so never write to them.
+    """
+
+    relation: str
+    attributes: tuple[Attribute, ...]
+    values: Floats
+    weights: Floats
+    class_index: int | None = None
+    origin: tuple[Dataset, Ints] | None = field(default=None, repr=False)
+    """The dataset and rows that these values were taken from, so that folds can share its sorting."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def index_of(self, name: str) -> int:
+        names = [attribute.name for attribute in self.attributes]
+        if name not in names:
+            nearest = get_close_matches(name, names, n=1)
+            hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+            raise EngineError(f"There is no attribute named {name!r}.{hint}")
+        return names.index(name)
+
+    def with_class(self, index: int | None) -> Dataset:
+        return self._same_values(class_index=index, weights=self.weights)
+
+    def with_weights(self, weights: Floats) -> Dataset:
+        return self._same_values(class_index=self.class_index, weights=weights)
+
+    def with_columns(
+        self, attributes: tuple[Attribute, ...], values: Floats, class_index: int | None
+    ) -> Dataset:
+        """The same instances and weights, described by other attributes."""
+        values = np.ascontiguousarray(values, np.float64)
+        return Dataset(self.relation, attributes, values, self.weights, class_index)
+
+    def take(self, rows: Ints) -> Dataset:
+        """These rows, in this order. Rows may repeat."""
+        root, root_rows = (self, rows) if self.origin is None else (self.origin[0], self.origin[1][rows])
+        values = self.values.take(rows, axis=0)
+        return replace(self, values=values, weights=self.weights[rows], origin=(root, root_rows))
+
+    def labelled(self) -> Dataset:
+        """Without the instances whose class is missing."""
+        known = ~np.isnan(self.targets)
+        return self if known.all() else self.take(np.flatnonzero(known))
+
+    @property
+    def class_column(self) -> int:
+        if self.class_index is None:
+            raise EngineError("This needs a class attribute, and none is set.")
+        return self.class_index
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.attributes[self.class_column]
+
+    @property
+    def class_count(self) -> int:
+        """The number of labels, or 1 for a numeric class: the width of a prediction."""
+        return len(self.class_attribute.labels) or 1
+
+    @cached_property
+    def targets(self) -> Floats:
+        return np.ascontiguousarray(self.values[:, self.class_column])
+
+    @cached_property
+    def label_counts(self) -> Ints:
+        """For each attribute its number of labels, and 0 if it is numeric."""
+        return np.array([len(attribute.labels) for attribute in self.attributes], np.int64)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """For each attribute, integers that order the rows as its values do. Missing values rank last.
+
+        Equal values have equal ranks. Ranks may have gaps: all folds share one sort of the whole.
+        """
+        if self.origin is not None:
+            root, rows = self.origin
+            return root.ranks.take(rows, axis=1)
+        ranks = [np.unique(column, return_inverse=True)[1] for column in self.values.T]
+        return np.array(ranks, np.int64).reshape(len(self.attributes), len(self))
+
+    @cached_property
+    def digest(self) -> str:
+        """A name for the content: attributes, values and weights."""
+        content = hashlib.sha256(json.dumps([astuple(each) for each in self.attributes]).encode())
+        # Adding zero and replacing NaN give -0.0 and every kind of NaN one spelling.
+        content.update(np.where(np.isnan(self.values), np.nan, self.values + 0.0).astype("<f8").tobytes())
+        content.update(self.weights.astype("<f8").tobytes())
+        return content.hexdigest()
+
+    def _same_values(self, class_index: int | None, weights: Floats) -> Dataset:
+        origin = self.origin or (self, np.arange(len(self)))
+        return replace(self, class_index=class_index, weights=weights, origin=origin)

@@ -1,0 +1,1 @@
+"""Shuffles, folds, measures and significance."""

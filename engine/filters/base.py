@@ -1,0 +1,23 @@
+"""The contract that every filter keeps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.data.dataset import Dataset
+from engine.lines import Line
+from engine.schemes.base import Scheme
+
+
+class Filtered(NamedTuple):
+    data: Dataset
+    """The data that the filter was fitted on, filtered."""
+    apply: Callable[[Dataset], Dataset]
+    """Filters a later batch, such as a test set, with what was learned from the first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filter(Scheme, ABC):
+    @abstractmethod
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered: ...

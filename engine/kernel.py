@@ -1,0 +1,84 @@
+"""Compiled loops. numba is imported, and a kernel compiled, only when that kernel is first called.
+
+So the web process can import any scheme for its declared options without paying for numba.
+A kernel must import the kernels it calls by name (`from engine.random import next_int`).
+"""
+
+import hashlib
+import inspect
+import threading
+from collections.abc import Callable
+from functools import cache, update_wrapper
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_building = threading.RLock()
+
+
+def kernel(function: F) -> F:
+    """Compile `function` with exact arithmetic, Java's division (no exceptions) and no GIL."""
+    return cast(F, _Kernel(function, inline="never"))
+
+
+def inlined(function: F) -> F:
+    """A small kernel that is pasted into its callers, which saves counting references to its arrays."""
+    return cast(F, _Kernel(function, inline="always"))
+
+
+class _Kernel:
+    def __init__(self, function: Callable[..., Any], inline: str) -> None:
+        update_wrapper(self, function)
+        self.py_func = function
+        self._inline = inline
+        self._dispatcher: Any = None
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self._dispatcher is None:
+            self._build()
+        with _building:
+            dispatcher = self._dispatcher
+        return dispatcher(*args, **kwargs)
+
+    def _build(self) -> Any:
+        import numba
+
+        with _building:
+            if self._dispatcher is None:
+                jit = numba.njit(cache=True, nogil=True, error_model="numpy", inline=self._inline)
+                self._dispatcher = jit(self.py_func)
+                # numba watches only a kernel's own file, yet compiles in whatever the kernel uses.
+                self._dispatcher._cache._cache_file._source_stamp = _stamp(self.py_func)
+                for name, used in _globals_used(self.py_func).items():
+                    if isinstance(used, _Kernel):
+                        self.py_func.__globals__[name] = used._build()
+            return self._dispatcher
+
+
+def _globals_used(function: Callable[..., Any]) -> dict[str, Any]:
+    scope = function.__globals__
+    return {name: scope[name] for name in function.__code__.co_names if name in scope}
+
+
+def _stamp(function: Callable[..., Any]) -> str:
+    """A digest of every kernel, constant and named tuple that `function` reaches."""
+    parts: set[str] = set()
+    seen, waiting = {function}, [function]
+    while waiting:
+        current = waiting.pop()
+        parts.add(_file_digest(current.__code__.co_filename))
+        for name, used in _globals_used(current).items():
+            if inspect.isclass(used) or inspect.ismodule(used):
+                parts.add(f"{name}{getattr(used, '_fields', '')}")
+            elif isinstance(used, int | float | tuple):
+                parts.add(f"{name}={used!r}")
+            elif (callee := getattr(used, "py_func", None)) and callee not in seen:
+                seen.add(callee)
+                waiting.append(callee)
+    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()
+
+
+@cache
+def _file_digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()

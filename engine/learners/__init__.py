@@ -1,0 +1,1 @@
+"""Classifiers and regression schemes, one module each."""

@@ -1,0 +1,63 @@
+"""The contract that every classifier and regression scheme keeps."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from engine.arrays import Floats, Json
+from engine.data.dataset import Dataset
+from engine.errors import EngineError
+from engine.lines import Line
+from engine.schemes.base import Scheme
+
+
+@dataclass(frozen=True)
+class TreeNode:
+    """A tree to draw. A leaf has no branches, and its text is its prediction with its counts."""
+
+    text: str
+    branches: tuple[tuple[str, TreeNode], ...] = ()
+
+
+class Model(ABC):
+    @abstractmethod
+    def predict(self, data: Dataset) -> Floats:
+        """A row for each instance: class probabilities (all zero if unclassified), or one number."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The model as text, laid out as Weka prints it."""
+
+    def facts(self) -> Json:
+        """Result fields that a key can ask about, such as `leaves`, `root`, `rules` or `coefficients`."""
+        return {}
+
+    def tree(self) -> TreeNode | None:
+        return None
+
+    def instability(self) -> str | None:
+        """Why Weka's own figures for this model may depend on rounding, if they may."""
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learner(Scheme, ABC):
+    class_types: ClassVar[tuple[str, ...]] = ("nominal",)
+    """The kinds of class that it predicts: "nominal", "numeric" or both."""
+    uses_weights: ClassVar[bool] = True
+    """Whether Weka's scheme heeds instance weights. Ensembles resample for one that doesn't."""
+
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Model:
+        name = type(self).__name__
+        target = data.class_attribute
+        kind = "numeric" if target.is_numeric else target.type
+        if kind not in self.class_types:
+            needed = " or ".join(self.class_types)
+            raise EngineError(f"{name} needs a {needed} class, but {target.name!r} is {kind}.")
+        return self.learn(data, line)
+
+    @abstractmethod
+    def learn(self, data: Dataset, line: Line) -> Model:
+        """Build the model. Instances whose class is missing are still in `data`."""

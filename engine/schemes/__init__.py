@@ -1,0 +1,1 @@
+"""Schemes as Weka names them: declared options, option strings and the registry."""

@@ -1,0 +1,42 @@
+import subprocess
+import sys
+
+from engine import random
+from engine.printing import printed
+
+CALLER = """
+from engine.kernel import kernel
+from callee import step
+
+@kernel
+def twice():
+    return 2 * step()
+"""
+CALLEE = "from engine.kernel import kernel\n\n@kernel\ndef step():\n    return {}\n"
+
+
+def test_a_cached_kernel_notices_an_edit_to_a_kernel_in_another_file(tmp_path):
+    (tmp_path / "caller.py").write_text(CALLER)
+    script = f"import sys; sys.path.append({str(tmp_path)!r}); import caller; print(caller.twice())"
+    printed_values = []
+    for value in (1, 21):
+        (tmp_path / "callee.py").write_text(CALLEE.format(value))
+        printed_values.append(int(subprocess.check_output([sys.executable, "-c", script])))
+    assert printed_values == [2, 42]
+
+
+def test_the_generator_gives_javas_sequence():
+    assert random.next_signed(random.seeded(42)) == -1170105035
+    assert random.next_long(random.seeded(42)) == -5025562857975149833
+    assert random.next_double(random.seeded(42)) == 0.7275636800328681
+    state = random.seeded(42)
+    assert [random.next_int(state, 10) for _ in range(5)] == [0, 3, 8, 4, 0]
+
+
+def test_halves_print_rounded_up():
+    assert [printed(72.65625), printed(100.0), printed(-0.00001), printed(30, 0)] == [
+        "72.6563",
+        "100",
+        "0",
+        "30",
+    ]
