@@ -1,0 +1,25 @@
+"""Tests that need another program skip where it is missing, and fail instead in CI."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+PRESENT = {
+    "chromium": lambda: shutil.which("chromium"),
+    "redis": lambda: shutil.which("redis-server"),
+    "postgres": lambda: any(Path("/usr/lib/postgresql").glob("*/bin/postgres")),
+    "weka": lambda: shutil.which("javac") and Path("/usr/share/java/weka.jar").exists(),
+}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", f"needs(*programs): needs some of {', '.join(PRESENT)}")
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs"):
+        for program in marker.args:
+            if not PRESENT[program]():
+                (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
