@@ -1,6 +1,13 @@
 """The datasets that ship with Tenfold."""
 
+from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
+
+from engine.data.dataset import Dataset
+from engine.data.read import read_dataset
+from engine.errors import DataError, EngineError
+from engine.spec import Datasets
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -10,3 +17,27 @@ FOLDER = _PACKAGE / "datasets" if (_PACKAGE / "datasets").is_dir() else _PACKAGE
 
 def bundled_files() -> dict[str, Path]:
     return {path.name: path for path in sorted(FOLDER.glob("*.arff"))}
+
+
+def datasets(folder: Path | None = None) -> Datasets:
+    """A look-up by file name, in `folder` and then among the bundled files. It reads each file once."""
+
+    @cache
+    def find(name: str) -> Dataset:
+        # Matching against a listing means that no name can lead out of the folder.
+        own = {path.name: path for path in folder.glob("*") if path.is_file()} if folder else {}
+        files = bundled_files() | own
+        if name not in files:
+            nearest = get_close_matches(name, files, n=1) or get_close_matches(f"{name}.arff", files, n=1)
+            hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+            raise EngineError(f"There is no dataset named {name!r}.{hint}")
+        try:
+            return read_dataset(files[name])
+        except DataError as error:
+            raise EngineError(f"{name}: {error}") from None
+
+    return find
+
+
+bundled = datasets()
+"""The bundled datasets alone, cached for the life of the process."""

@@ -1,0 +1,56 @@
+"""One value, between its text and the number that a dataset holds."""
+
+import math
+
+from engine.data.dataset import Attribute, Dataset
+from engine.data.dates import ISO, format_date, parse_date
+from engine.data.text import shown
+from engine.errors import DataError
+
+Cell = str | float | None
+
+
+def parse_number(text: str) -> float | None:
+    """A finite number in plain or scientific notation, or None."""
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return value if math.isfinite(value) and text.isascii() and "_" not in text else None
+
+
+def parse_cell(text: str, attribute: Attribute, indices: dict[str, int]) -> float:
+    """`indices` gives each label's place. A string attribute's new text is added to it."""
+    if attribute.type == "numeric":
+        if (number := parse_number(text)) is not None:
+            return number
+        expected = "a finite number"
+    elif attribute.type == "date":
+        try:
+            return parse_date(text, attribute.date_format)
+        except ValueError:
+            expected = f"a date in the form {attribute.date_format or ISO}"
+    elif attribute.type == "string" or text in indices:
+        return indices.setdefault(text, len(indices))
+    else:
+        expected = f"one of its labels, {shown(', '.join(attribute.labels))}"
+    raise DataError(f"{shown(attribute.name)} has the value {shown(text)}, which is not {expected}")
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(value).removesuffix(".0")
+
+
+def cell(value: float, attribute: Attribute) -> Cell:
+    """A label, a number, a date's text, or None if missing."""
+    if math.isnan(value):
+        return None
+    if attribute.type == "date":
+        return format_date(value, attribute.date_format)
+    return value if attribute.type == "numeric" else attribute.labels[int(value)]
+
+
+def cell_rows(data: Dataset, start: int = 0, stop: int | None = None) -> list[list[Cell]]:
+    """Some rows as people read them, for a page of a table."""
+    return [list(map(cell, row, data.attributes)) for row in data.values[start:stop].tolist()]

@@ -1,0 +1,20 @@
+"""Bytes to text, for every kind of upload."""
+
+import charset_normalizer
+
+from engine.errors import DataError
+
+
+def decode(content: bytes) -> str:
+    """The text of a file saved as UTF-8, UTF-16 or Windows-1252, with every line ending as "\\n"."""
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise DataError("this is not a text file in UTF-8, UTF-16 or Windows-1252")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def shown(text: str) -> str:
+    """Offending text, quoted and short enough for a message."""
+    return repr(text if len(text) <= 60 else text[:60] + "…")
