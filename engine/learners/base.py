@@ -37,8 +37,8 @@ class Model(ABC):
     def tree(self) -> TreeNode | None:
         return None
 
-    def instability(self) -> str | None:
-        """Why Weka's own figures for this model may depend on rounding, if they may."""
+    def instability(self, test: Dataset) -> str | None:
+        """Why Weka's own figures for this model, tried on `test`, may depend on rounding, if they may."""
         return None
 
 
