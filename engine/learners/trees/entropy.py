@@ -1,0 +1,38 @@
+"""x·ln x, from which every entropy is built. Whole weights look it up instead of taking a logarithm."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.kernel import inlined, kernel
+
+LN2 = math.log(2)
+
+
+def x_log_x_table(most: int) -> Floats:
+    """x·ln x for every whole x up to `most`, and perhaps beyond. Shared, so never write to it."""
+    return _table(max(most.bit_length(), 10))
+
+
+@cache
+def _table(bits: int) -> Floats:
+    return _tabulate(1 << bits)
+
+
+@kernel
+def _tabulate(size: int) -> Floats:
+    table = np.zeros(size)
+    for x in range(1, size):
+        table[x] = x * math.log(x)
+    return table
+
+
+@inlined
+def x_log_x(table: Floats, x: float) -> float:
+    """The very number that `x * log(x)` gives, and 0 where x is not positive."""
+    whole = int(x)
+    if whole == x and 0 <= whole < len(table):
+        return float(table[np.uint64(whole)])
+    return x * math.log(x) if x > 0 else 0.0

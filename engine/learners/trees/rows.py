@@ -1,0 +1,142 @@
+"""The training rows of the nodes still to be grown, kept in the order of each numeric attribute.
+
+Attributes are sorted once. A node owns the span `start:stop` of every list, and splitting it
+replaces that span with its children's, each still in order. The spans form a stack.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.kernel import inlined, kernel
+from engine.learners.trees.flat import MISSING, Tree, branch_taken
+
+# Unsigned, so that indexing by a row needs no test for a negative index.
+RowLists = NDArray[np.uint32]
+
+
+class Rows(NamedTuple):
+    lists: RowLists
+    """List 0 has the rows in training order. The others are sorted, with missing values last."""
+    weights: Floats
+    """The weights that go with list 0."""
+    list_of: Ints
+    """For each attribute its sorted list, or 0 if it has none."""
+    columns: Floats
+    """`columns[attribute, row]` is a value."""
+    weight_of: Floats
+    """For each row its weight in the node last opened."""
+    branch_of: NDArray[np.int32]
+    """For each row its branch in the node last routed."""
+    spare: RowLists
+
+
+def sorted_rows(data: Dataset) -> Rows:
+    """The root's rows, as the span `0:len(data)`."""
+    return root_rows(data.values, sorting_ranks(data), data.weights, data.label_counts, data.class_column)
+
+
+def sorting_ranks(data: Dataset) -> Ints:
+    """The dataset's ranks, or none if it has no numeric attribute to sort."""
+    sizes = data.label_counts.tolist()
+    del sizes[data.class_column]
+    return data.ranks if 0 in sizes else np.empty((0, 0), np.int64)
+
+
+@kernel
+def root_rows(values: Floats, ranks: Ints, weights: Floats, label_counts: Ints, class_column: int) -> Rows:
+    """With no `ranks`, there is only list 0."""
+    count, width = values.shape
+    list_of, lists = np.zeros(width, np.int64), 1
+    for attribute in range(len(ranks)):
+        if label_counts[attribute] == 0 and attribute != class_column:
+            list_of[attribute] = lists
+            lists += 1
+    room = count + count // 4 + 1
+    rows = Rows(
+        np.empty((lists, room), np.uint32),
+        np.empty(room),
+        list_of,
+        np.empty((width, count)),
+        np.empty(count),
+        np.empty(count, np.int32),
+        np.empty(count + 1, np.uint32),
+    )
+    for row in range(count):
+        rows.lists[0, row] = row
+        rows.weights[row] = rows.weight_of[row] = weights[row]
+        for attribute in range(width):
+            rows.columns[attribute, row] = values[row, attribute]
+    for attribute in range(width):
+        if list_of[attribute]:
+            sort_by_rank(ranks[attribute], rows.lists[list_of[attribute]])
+    return rows
+
+
+@kernel
+def sort_by_rank(ranks: Ints, order: RowLists) -> None:
+    """A counting sort, which keeps equal values in training order."""
+    highest = 0
+    for row in range(len(ranks)):
+        highest = max(highest, ranks[row])
+    place = np.zeros(highest + 1, np.uint32)
+    for row in range(len(ranks)):
+        place[np.uint64(ranks[row])] += 1
+    before = 0
+    for rank in range(highest + 1):
+        before, place[rank] = before + place[rank], before
+    for row in range(len(ranks)):
+        rank = np.uint64(ranks[row])
+        order[place[rank]] = row
+        place[rank] += 1
+
+
+@kernel
+def rows_with_room(rows: Rows, needed: int) -> Rows:
+    """These rows, or a larger copy if the lists are shorter than `needed`."""
+    count, room = rows.lists.shape
+    if needed <= room:
+        return rows
+    lists, weights = np.empty((count, 2 * needed), np.uint32), np.empty(2 * needed)
+    for at in range(room):
+        weights[at] = rows.weights[at]
+    for each in range(count):
+        for at in range(room):
+            lists[each, at] = rows.lists[each, at]
+    return Rows(lists, weights, rows.list_of, rows.columns, rows.weight_of, rows.branch_of, rows.spare)
+
+
+@inlined
+def open_node(rows: Rows, start: int, stop: int) -> None:
+    """Make `weight_of` hold this node's weights."""
+    for at in range(np.uint64(start), np.uint64(stop)):
+        rows.weight_of[rows.lists[0, at]] = rows.weights[at]
+
+
+@inlined
+def known_stop(rows: Rows, attribute: int, start: int, stop: int) -> int:
+    """Where the missing values begin in a span of a numeric attribute's list."""
+    while stop > start and np.isnan(rows.columns[attribute, rows.lists[rows.list_of[attribute], stop - 1]]):
+        stop -= 1
+    return stop
+
+
+@kernel
+def route(rows: Rows, start: int, stop: int, tree: Tree, node: int, sizes: Ints) -> int:
+    """Find each row's branch at `node`, count each branch's rows in `sizes`, and return the number missing."""
+    attribute, test, pivot = tree.attribute[node], tree.test[node], tree.pivot[node]
+    for branch in range(tree.branches[node]):
+        sizes[branch] = 0
+    missing = 0
+    for at in range(np.uint64(start), np.uint64(stop)):
+        row = rows.lists[0, at]
+        branch = branch_taken(test, pivot, rows.columns[attribute, row])
+        rows.branch_of[row] = branch
+        if branch == MISSING:
+            missing += 1
+        else:
+            sizes[np.uint64(branch)] += 1
+    return missing
