@@ -19,7 +19,12 @@ _building = threading.RLock()
 
 def kernel(function: F) -> F:
     """Compile `function` with exact arithmetic, Java's division (no exceptions) and no GIL."""
-    return cast(F, _Kernel(function, inline="never"))
+    return cast(F, _Kernel(function))
+
+
+def lean(function: F) -> F:
+    """A kernel that neither allocates nor returns arrays, and so counts no references to them."""
+    return cast(F, _Kernel(function, _nrt=False))
 
 
 def inlined(function: F) -> F:
@@ -28,10 +33,10 @@ def inlined(function: F) -> F:
 
 
 class _Kernel:
-    def __init__(self, function: Callable[..., Any], inline: str) -> None:
+    def __init__(self, function: Callable[..., Any], **options: object) -> None:
         update_wrapper(self, function)
         self.py_func = function
-        self._inline = inline
+        self._options = options
         self._dispatcher: Any = None
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -46,7 +51,7 @@ class _Kernel:
 
         with _building:
             if self._dispatcher is None:
-                jit = numba.njit(cache=True, nogil=True, error_model="numpy", inline=self._inline)
+                jit = numba.njit(cache=True, nogil=True, error_model="numpy", **self._options)
                 self._dispatcher = jit(self.py_func)
                 # numba watches only a kernel's own file, yet compiles in whatever the kernel uses.
                 self._dispatcher._cache._cache_file._source_stamp = _stamp(self.py_func)
