@@ -1,6 +1,9 @@
 """One value, between its text and the number that a dataset holds."""
 
 import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
 
 from engine.data.dataset import Attribute, Dataset
 from engine.data.dates import ISO, format_date, parse_date
@@ -8,6 +11,8 @@ from engine.data.text import shown
 from engine.errors import DataError
 
 Cell = str | float | None
+
+_BATCH = 20_000
 
 
 def parse_number(text: str) -> float | None:
@@ -54,3 +59,24 @@ def cell(value: float, attribute: Attribute) -> Cell:
 def cell_rows(data: Dataset, start: int = 0, stop: int | None = None) -> list[list[Cell]]:
     """Some rows as people read them, for a page of a table."""
     return [list(map(cell, row, data.attributes)) for row in data.values[start:stop].tolist()]
+
+
+def text_rows(data: Dataset, spell: Callable[[str], str], missing: str) -> Iterator[tuple[str, ...]]:
+    """Every row for a file, with labels and dates passed through `spell`."""
+
+    def text(value: float, attribute: Attribute) -> str:
+        content = cell(value, attribute)
+        return (
+            missing
+            if content is None
+            else spell(content)
+            if isinstance(content, str)
+            else number_text(content)
+        )
+
+    for start in range(0, len(data), _BATCH):
+        columns = []
+        for column, attribute in zip(data.values[start : start + _BATCH].T, data.attributes, strict=True):
+            distinct, places = np.unique(column, return_inverse=True)
+            columns.append(np.array([text(value, attribute) for value in distinct.tolist()], object)[places])
+        yield from zip(*columns, strict=True)

@@ -47,4 +47,6 @@ def format_date(milliseconds: float, pattern: str) -> str:
     moment = _EPOCH + timedelta(milliseconds=milliseconds)
     zone = "Z" if "X" in re.sub("'[^']*'", "", pattern) else "+0000"
     own = {"%Y": f"{moment.year:04d}", "%f": f"{moment.microsecond // 1000:03d}", "%z": zone}
-    return re.sub("%.", lambda match: own.get(match[0]) or moment.strftime(match[0]), directives(pattern or ISO))
+    return re.sub(
+        "%.", lambda match: own.get(match[0]) or moment.strftime(match[0]), directives(pattern or ISO)
+    )

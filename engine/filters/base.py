@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from engine.data.dataset import Dataset
 from engine.lines import Line
@@ -19,5 +19,8 @@ class Filtered(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Filter(Scheme, ABC):
+    uses_weights: ClassVar[bool] = True
+    """Whether Weka's current line lets the filter see instance weights inside a FilteredClassifier."""
+
     @abstractmethod
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered: ...

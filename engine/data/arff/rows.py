@@ -78,7 +78,9 @@ def _dense(words: list[str], columns: list[Column]) -> list[float]:
         raise DataError(f"the row ends with no value for {lacking}. Write ? for a missing value")
     if len(words) > len(columns):
         extra = shown(",".join(words[len(columns) :]))
-        raise DataError(f"the row has {len(words)} values for {len(columns)} attributes: {extra} is left over")
+        raise DataError(
+            f"the row has {len(words)} values for {len(columns)} attributes: {extra} is left over"
+        )
     return row
 
 

@@ -1,0 +1,65 @@
+"""A classifier's predictions as attributes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.dataset import Attribute, Dataset
+from engine.filters.base import Filter, Filtered
+from engine.filters.columns import (
+    checked,
+    fitted,
+)
+from engine.learners.base import Learner
+from engine.lines import Line
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddClassification(Filter):
+    """Trains a classifier, and adds what it predicts for each instance."""
+
+    weka_name = "weka.filters.supervised.attribute.AddClassification"
+
+    classifier: Learner = option("-W", "weka.classifiers.rules.ZeroR", "The classifier to train.")
+    classification: bool = option("-classification", False, "Add the prediction.")
+    remove_old_class: bool = option("-remove-old-class", False, "Remove the old class.")
+    distribution: bool = option("-distribution", False, "Add the probability of each class.")
+    error: bool = option("-error", False, "Add whether the prediction is wrong, or by how much.")
+
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
+        old = data.class_column
+        kept = [each for each in range(len(data.attributes)) if each != old or not self.remove_old_class]
+        made = self._attributes(data.class_attribute)
+        attributes = checked([*(data.attributes[column] for column in kept), *made], len(data))
+        target = (len(kept) if self.classification else None) if self.remove_old_class else old
+        model = self.classifier.fit(data, line)
+
+        def apply(batch: Dataset) -> Dataset:
+            batch = batch.with_class(old)
+            added = self._columns(batch, model.predict(batch).reshape(len(batch), batch.class_count))
+            return batch.with_columns(attributes, np.column_stack([batch.values[:, kept], *added]), target)
+
+        return fitted(data, apply)
+
+    def _attributes(self, target: Attribute) -> list[Attribute]:
+        made = [replace(target, name="classification")] * self.classification
+        if self.distribution:
+            made += [Attribute(f"distribution_{label}") for label in target.labels] or [
+                Attribute("distribution")
+            ]
+        if self.error:
+            made.append(
+                Attribute("error", "nominal", ("no", "yes")) if target.is_nominal else Attribute("error")
+            )
+        return made
+
+    def _columns(self, batch: Dataset, predictions: Floats) -> list[Floats]:
+        if batch.class_attribute.is_nominal:
+            predicted = np.where(predictions.any(axis=1), predictions.argmax(axis=1), np.nan)
+            error = (predicted != batch.targets).astype(float)
+        else:
+            predicted = predictions[:, 0]
+            error = predicted - batch.targets
+        return [predicted] * self.classification + [predictions] * self.distribution + [error] * self.error

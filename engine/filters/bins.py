@@ -1,0 +1,59 @@
+"""What both Discretize filters share: cut points become nominal attributes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.dataset import Attribute, Dataset
+from engine.filters.base import Filter, Filtered
+from engine.filters.columns import Recoding, numeric_columns, recoded
+from engine.filters.ranges import positions
+from engine.printing import printed
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Binning(Filter):
+    inert = {"-spread-attribute-weight": 0}
+
+    attributes: str = option("-R", "first-last", "The attributes to discretize.")
+    invert: bool = option("-V", False, "Discretize all the other attributes.")
+    binary: bool = option("-D", False, "Make a two-valued attribute for each cut point.")
+    numbered: bool = option("-Y", False, "Label the bins by number and not by range.")
+    precision: int = option("-precision", 6, "Decimal places in the labels.", least=0, most=20)
+
+    def columns(self, data: Dataset, include_class: bool = False) -> list[int]:
+        chosen = set(positions(self.attributes, len(data.attributes), self.invert))
+        return [column for column in numeric_columns(data, include_class).tolist() if column in chosen]
+
+    def binned(self, data: Dataset, cuts: Mapping[int, Floats]) -> Filtered:
+        names = [attribute.name for attribute in data.attributes]
+        return recoded(data, {column: self._recoding(names[column], each) for column, each in cuts.items()})
+
+    def _recoding(self, name: str, cuts: Floats) -> Recoding:
+        if self.binary and len(cuts):
+            halves = [
+                Attribute(f"{name}_{number}", "nominal", self._labels([cut]))
+                for number, cut in enumerate(cuts.tolist(), 1)
+            ]
+            return Recoding(halves, lambda column: (column[:, None] > cuts).astype(float))
+        whole = Attribute(name, "nominal", self._labels(cuts.tolist()))
+        return Recoding([whole], lambda column: cuts.searchsorted(column).astype(float))
+
+    def _labels(self, cuts: list[float]) -> tuple[str, ...]:
+        if not cuts:
+            return ("'All'",)
+        if not self.numbered:
+            edges = ["-inf", *(printed(cut, self.precision) for cut in cuts)]
+            labels = (*(f"'({low}-{high}]'" for low, high in pairwise(edges)), f"'({edges[-1]}-inf)'")
+            # Weka gives up when cuts are so close that two ranges print alike.
+            if len(set(labels)) == len(labels):
+                return labels
+        return tuple(f"'B{number}of{len(cuts) + 1}'" for number in range(1, len(cuts) + 2))
+
+
+def bin_counts(cuts: Floats, column: Floats, weights: Floats) -> Floats:
+    return np.bincount(cuts.searchsorted(column), weights, len(cuts) + 1).astype(float)

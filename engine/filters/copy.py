@@ -1,0 +1,32 @@
+"""Repeating attributes."""
+
+from dataclasses import dataclass, replace
+
+from engine.data.dataset import Dataset
+from engine.filters.base import Filter, Filtered
+from engine.filters.columns import (
+    selected,
+)
+from engine.filters.ranges import positions
+from engine.lines import Line
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Copy(Filter):
+    """Adds copies of attributes at the end."""
+
+    weka_name = "weka.filters.unsupervised.attribute.Copy"
+
+    attributes: str = option("-R", "", "The attributes to copy, such as 1,3-5,last.")
+    invert: bool = option("-V", False, "Copy all the other attributes.")
+
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
+        copied = positions(self.attributes, len(data.attributes), self.invert)
+        by_name = {attribute.name: attribute for attribute in data.attributes}
+        for column in copied:
+            name = data.attributes[column].name
+            while name in by_name:
+                name = f"Copy of {name}"
+            by_name[name] = replace(data.attributes[column], name=name)
+        return selected(data, [*range(len(data.attributes)), *copied], list(by_name.values()))

@@ -1,0 +1,38 @@
+"""What both NominalToBinary filters share: labels become attributes of 0 and 1."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.dataset import Attribute, Dataset
+from engine.filters.base import Filter
+from engine.filters.columns import Recoding
+from engine.lines import Line
+from engine.lines.filters import NAMED_INDICATOR
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Indicating(Filter):
+    inert = {"-spread-attribute-weight": 0}
+
+    nominal: bool = option("-N", False, "Make the new attributes nominal and not numeric.")
+    every_label: bool = option("-A", False, "Make an attribute for each label even if there are only two.")
+
+    def indicator(self, name: str) -> Attribute:
+        return Attribute(name, "nominal", ("f", "t")) if self.nominal else Attribute(name)
+
+    def one_for_each_label(self, attribute: Attribute, line: Line) -> Recoding:
+        name, labels = attribute.name, attribute.labels
+        if len(labels) > 2 or self.every_label:
+            made = [self.indicator(f"{name}={label}") for label in labels]
+            return Recoding(made, lambda column: (column[:, None] == np.arange(len(labels))).astype(float))
+        if not self.nominal:
+            renamed = len(labels) == 2 and NAMED_INDICATOR.on(line)
+            attribute = Attribute(f"{name}={labels[1]}" if renamed else name)
+        return Recoding([attribute], lambda column: column)
+
+
+def nominal_inputs(data: Dataset, columns: Iterable[int]) -> list[int]:
+    return [column for column in columns if data.attributes[column].is_nominal and column != data.class_index]

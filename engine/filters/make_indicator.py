@@ -1,0 +1,37 @@
+"""One label, or a few, against the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.dataset import Attribute, Dataset
+from engine.filters.base import Filter, Filtered
+from engine.filters.columns import (
+    Recoding,
+    nominal_attribute,
+    recoded,
+)
+from engine.filters.ranges import position, positions
+from engine.lines import Line
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class MakeIndicator(Filter):
+    """Replaces a nominal attribute with 1 for some of its labels and 0 for the others."""
+
+    weka_name = "weka.filters.unsupervised.attribute.MakeIndicator"
+
+    attribute: str = option("-C", "last", "The attribute to replace.")
+    labels: str = option("-V", "last", "The positions of the labels that become 1.")
+    nominal: bool = option("-N", False, "Make the new attribute nominal and not numeric.")
+
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
+        column = position(self.attribute, len(data.attributes))
+        old = nominal_attribute(data, column, "MakeIndicator")
+        chosen = positions(self.labels, len(old.labels), noun="labels")
+        new = Attribute(old.name)
+        if self.nominal:
+            what = old.labels[chosen[0]] if len(chosen) == 1 else self.labels.replace(",", "_")
+            new = Attribute(old.name, "nominal", (f"neg_{what}", f"pos_{what}"))
+        return recoded(data, {column: Recoding([new], lambda values: np.isin(values, chosen).astype(float))})

@@ -1,0 +1,27 @@
+"""Nominal attributes as numbers."""
+
+from dataclasses import dataclass
+
+from engine.data.dataset import Dataset
+from engine.filters.base import Filtered
+from engine.filters.columns import recoded
+from engine.filters.indicators import Indicating, nominal_inputs
+from engine.filters.ranges import positions
+from engine.lines import Line
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class NominalToBinary(Indicating):
+    """Turns a nominal attribute into one attribute of 0 and 1 for each label."""
+
+    weka_name = "weka.filters.unsupervised.attribute.NominalToBinary"
+
+    attributes: str = option("-R", "first-last", "The attributes to convert.")
+    invert: bool = option("-V", False, "Convert all the other attributes.")
+
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
+        columns = nominal_inputs(data, positions(self.attributes, len(data.attributes), self.invert))
+        return recoded(
+            data, {column: self.one_for_each_label(data.attributes[column], line) for column in columns}
+        )

@@ -1,0 +1,32 @@
+"""Scaling to a range."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.dataset import Dataset
+from engine.filters.base import Filter, Filtered
+from engine.filters.columns import numeric_columns
+from engine.filters.scaling import rescaled
+from engine.lines import Line
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Normalize(Filter):
+    """Scales each numeric attribute so that the training data runs from 0 to 1."""
+
+    weka_name = "weka.filters.unsupervised.attribute.Normalize"
+
+    scale: float = option("-S", 1.0, "The width of the new range.")
+    translation: float = option("-T", 0.0, "Where the new range begins.")
+    include_class: bool = option("-unset-class-temporarily", False, "Scale the class too.")
+
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
+        columns = numeric_columns(data, self.include_class)
+        low = np.fmin.reduce(data.values, axis=0, initial=np.nan)[columns]
+        span = np.fmax.reduce(data.values, axis=0, initial=np.nan)[columns] - low
+        # An attribute with no spread becomes 0, whatever the new range.
+        varies = span > 0
+        low, span = np.where(varies, low, 0), np.where(varies, span, 1)
+        return rescaled(data, columns, low, span, self.scale * varies, self.translation * varies)

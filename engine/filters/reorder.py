@@ -1,0 +1,27 @@
+"""Moving attributes."""
+
+from dataclasses import dataclass
+
+from engine.data.dataset import Dataset
+from engine.filters.base import Filter, Filtered
+from engine.filters.columns import (
+    selected,
+)
+from engine.filters.ranges import spans
+from engine.lines import Line
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reorder(Filter):
+    """Puts attributes in a new order, and drops those not listed."""
+
+    weka_name = "weka.filters.unsupervised.attribute.Reorder"
+
+    attributes: str = option("-R", "first-last", "The new order, such as 2-last,1.")
+
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
+        columns: list[int] = []
+        for start, end in spans(self.attributes, len(data.attributes)):
+            columns += range(start, end + 1) if start <= end else range(start, end - 1, -1)
+        return selected(data, columns)

@@ -1,0 +1,62 @@
+"""Random samples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.data import limits
+from engine.data.dataset import Dataset
+from engine.filters.base import Filter, Filtered
+from engine.filters.columns import (
+    first_batch_only,
+)
+from engine.kernel import kernel
+from engine.lines import Line
+from engine.lines.filters import SHUFFLED_SAMPLE
+from engine.random import next_int, seeded
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resample(Filter):
+    """Draws a random sample of the training instances."""
+
+    weka_name = "weka.filters.unsupervised.instance.Resample"
+    uses_weights = False
+
+    seed: int = option("-S", 1, "The random seed.")
+    percent: float = option("-Z", 100.0, "The sample's size, as a percentage.", least=0, most=100_000)
+    no_replacement: bool = option("-no-replacement", False, "Draw each instance at most once.")
+    invert: bool = option("-V", False, "Without replacement, keep the instances that were not drawn.")
+
+    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
+        count, size, state = len(data), int(len(data) * self.percent / 100), seeded(self.seed)
+        if not self.no_replacement:
+            limits.check_shape(size, len(data.attributes))
+            return first_batch_only(data.take(_with_replacement(count, size, state)))
+        size = min(size, count)
+        if SHUFFLED_SAMPLE.on(line):
+            rest, drawn = np.split(_drawn_to_end(count, size, state), [count - size])
+        else:
+            left = list(range(count))
+            drawn = np.array(sorted(left.pop(next_int(state, len(left))) for _ in range(size)), np.int64)
+            rest = np.array(left, np.int64)
+        return first_batch_only(data.take(rest if self.invert else drawn))
+
+
+@kernel
+def _with_replacement(count: int, size: int, state: Ints) -> Ints:
+    rows = np.empty(size, np.int64)
+    for draw in range(size):
+        rows[draw] = next_int(state, count)
+    return rows
+
+
+@kernel
+def _drawn_to_end(count: int, size: int, state: Ints) -> Ints:
+    rows = np.arange(count)
+    for last in range(count - 1, count - size - 1, -1):
+        other = next_int(state, last + 1)
+        rows[last], rows[other] = rows[other], rows[last]
+    return rows
