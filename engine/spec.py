@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from engine.data.dataset import Dataset
+from engine.errors import EngineError
 from engine.lines import Line
 
 Datasets = Callable[[str], Dataset]
@@ -23,6 +24,26 @@ class Testing(Spec, frozen=True, kw_only=True):
     percent: float = 66
     preserve_order: bool = False
     dataset: str | None = None
+
+    def essential(self) -> "Testing":
+        """Without the settings that this mode doesn't read. Impossible ones are refused."""
+        if self.mode == "training":
+            return Testing(mode="training")
+        if self.mode == "supplied":
+            if not self.dataset:
+                raise EngineError("Testing on a supplied set needs its `dataset`.")
+            return Testing(mode="supplied", dataset=self.dataset)
+        if not -(2**63) <= self.seed < 2**63:
+            raise EngineError("The seed is too large.")
+        if self.mode == "cv":
+            if self.folds < 2:
+                raise EngineError("Cross-validation needs at least 2 folds.")
+            return Testing(folds=self.folds, seed=self.seed)
+        if not 0 < self.percent < 100:
+            raise EngineError("A split's percentage must be above 0 and below 100.")
+        percent = int(self.percent) if self.percent % 1 == 0 else self.percent
+        seed = 1 if self.preserve_order else self.seed
+        return Testing(mode="split", percent=percent, seed=seed, preserve_order=self.preserve_order)
 
 
 class Edit(Spec, frozen=True, kw_only=True):
@@ -44,4 +65,6 @@ class Experiment(Spec, frozen=True, kw_only=True):
     test: Testing = Testing()
     costs: str | None = None
     """A cost matrix to evaluate with, such as `[0 1; 5 0]`."""
+    predict: tuple[int, ...] = ()
+    """Instances of the tested dataset, counted from 1, whose predictions the result should list."""
     weka: Line = Line.CURRENT

@@ -1,0 +1,1 @@
+"""Real Weka behind the protocol of `tenfold experiment`."""

@@ -1,0 +1,112 @@
+"""The figures of Weka's evaluation summary. One that is undefined is NaN."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Floats, Json
+from engine.evaluation.predictions import Predictions
+from engine.evaluation.tally import Errors, confusion_of, errors_of, roc_areas
+from engine.lines import Line
+from engine.lines.evaluation import UNDEFINED_RATES_ARE_ZERO
+
+
+def measures(predictions: Predictions, line: Line, costs: Floats | None = None) -> Json:
+    source, rows = predictions.source, predictions.rows
+    actual, weights = source.targets[rows], source.weights[rows]
+    outputs = np.ascontiguousarray(predictions.outputs, np.float64)
+    labels = source.class_attribute.labels
+    errors = Errors(
+        *errors_of(actual, weights, outputs, predictions.baselines, predictions.fold_sizes, bool(labels))
+    )
+    tested = float(weights[actual == actual].sum())
+    figures: Json = {"tested": _count(tested)}
+    if labels:
+        confusion = confusion_of(actual, weights, outputs)
+        figures |= _accuracy(confusion, tested)
+        figures |= _by_class(labels, confusion[:, :-1], _areas(actual, weights, outputs), line)
+        if costs is not None:
+            # An instance left unclassified costs as much as the worst mistake for its class.
+            total = float((confusion * np.column_stack((costs, costs.max(axis=1)))).sum())
+            figures |= {"total_cost": _count(total), "average_cost": _ratio(total, tested)}
+    else:
+        figures["correlation"] = _correlation(actual, weights, outputs[:, 0])
+    return figures | _errors(errors, tested)
+
+
+def _errors(errors: Errors, tested: float) -> Json:
+    mae, rmse = _ratio(errors.absolute, errors.weight), math.sqrt(_ratio(errors.squared, errors.weight))
+    return {
+        "mae": mae,
+        "rmse": rmse,
+        "rae": 100 * _ratio(mae, _ratio(errors.baseline_absolute, tested)),
+        "rrse": 100 * _ratio(rmse, math.sqrt(_ratio(errors.baseline_squared, tested))),
+    }
+
+
+def _accuracy(confusion: Floats, tested: float) -> Json:
+    cells = confusion[:, :-1]
+    total, correct, unclassified = float(cells.sum()), float(cells.trace()), float(confusion[:, -1].sum())
+    chance = _ratio(float(cells.sum(axis=0) @ cells.sum(axis=1)), total * total)
+    whole = cells.astype(np.int64)
+    return {
+        "correct": _count(correct),
+        "incorrect": _count(total - correct),
+        "unclassified": _count(unclassified),
+        "percent_correct": _ratio(100 * correct, tested),
+        "percent_incorrect": _ratio(100 * (total - correct), tested),
+        "kappa": (correct / total - chance) / (1 - chance) if chance < 1 else 1.0,
+        "confusion": (whole if (whole == cells).all() else cells).tolist(),
+    }
+
+
+def _by_class(labels: tuple[str, ...], cells: Floats, areas: list[float], line: Line) -> Json:
+    undefined = 0.0 if UNDEFINED_RATES_ARE_ZERO.on(line) else math.nan
+    sizes, claimed = cells.sum(axis=1).tolist(), cells.sum(axis=0).tolist()
+    total = sum(sizes)
+    per_class = {}
+    for label, hits, size, claims, area in zip(
+        labels, cells.diagonal().tolist(), sizes, claimed, areas, strict=True
+    ):
+        precision, recall = _ratio(hits, claims, undefined), _ratio(hits, size, undefined)
+        per_class[label] = {
+            "precision": precision,
+            "recall": recall,
+            "f_measure": _ratio(2 * precision * recall, precision + recall, 0.0),
+            "false_positive_rate": _ratio(claims - hits, total - size, undefined),
+            "roc_area": area,
+        }
+    present = [(size, each) for size, each in zip(sizes, per_class.values(), strict=True) if size]
+    weighted = {
+        name: _ratio(sum(size * each[name] for size, each in present), total) for name in per_class[labels[0]]
+    }
+    return {"labels": list(labels), "per_class": per_class, **weighted}
+
+
+def _areas(actual: Floats, weights: Floats, outputs: Floats) -> list[float]:
+    scores = np.ascontiguousarray(outputs.T)
+    areas: list[float] = roc_areas(actual, weights, scores, scores.argsort(axis=1)).tolist()
+    return areas
+
+
+def _correlation(actual: Floats, weights: Floats, predicted: Floats) -> float:
+    known = ~np.isnan(actual + predicted)
+    x, y, w = actual[known], predicted[known], weights[known]
+
+    def spread(a: Floats, b: Floats) -> float:
+        # Running sums, in order: for constant predictions the answer is the rounding error that they leave.
+        total, of_a, of_b, of_both = (float(np.cumsum(each)[-1]) for each in (w, w * a, w * b, w * a * b))
+        return of_both - _ratio(of_a * of_b, total)
+
+    if not len(w):
+        return math.nan
+    product = spread(x, x) * spread(y, y)
+    return 0.0 if product <= 0 else spread(x, y) / math.sqrt(product)
+
+
+def _ratio(top: float, bottom: float, undefined: float = math.nan) -> float:
+    return top / bottom if bottom else undefined
+
+
+def _count(weight: float) -> float:
+    return int(weight) if weight.is_integer() else weight

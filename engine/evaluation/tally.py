@@ -1,0 +1,94 @@
+"""One pass over the predictions, adding up all that the measures need in the order of testing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.kernel import kernel
+
+
+class Errors(NamedTuple):
+    """Weighted sums over the instances that have both a class and a prediction."""
+
+    weight: float
+    absolute: float
+    squared: float
+    baseline_absolute: float
+    baseline_squared: float
+
+
+@kernel
+def confusion_of(actual: Floats, weights: Floats, outputs: Floats) -> Floats:
+    """The confusion matrix, with a last column for the unclassified."""
+    labels = outputs.shape[1]
+    confusion = np.zeros((labels, labels + 1))
+    for row in range(len(actual)):
+        if not np.isnan(actual[row]):
+            confusion[int(actual[row]), _most_likely(outputs, row)] += weights[row]
+    return confusion
+
+
+@kernel
+def errors_of(
+    actual: Floats, weights: Floats, outputs: Floats, baselines: Floats, fold_sizes: Ints, nominal: bool
+) -> tuple[float, float, float, float, float]:
+    """The fields of `Errors`. A nominal class counts as a probability of 1 for its label."""
+    width = outputs.shape[1]
+    total = absolute = squared = baseline_absolute = baseline_squared = 0.0
+    stop = 0
+    for fold in range(len(fold_sizes)):
+        start, stop = stop, stop + fold_sizes[fold]
+        for row in range(start, stop):
+            unclassified = _most_likely(outputs, row) == width if nominal else np.isnan(outputs[row, 0])
+            if unclassified or np.isnan(actual[row]):
+                continue
+            off = off_squared = baseline_off = baseline_off_squared = 0.0
+            for label in range(width):
+                truth = (1.0 if label == actual[row] else 0.0) if nominal else actual[row]
+                miss, baseline_miss = outputs[row, label] - truth, baselines[fold, label] - truth
+                off += abs(miss)
+                off_squared += miss * miss
+                baseline_off += abs(baseline_miss)
+                baseline_off_squared += baseline_miss * baseline_miss
+            total += weights[row]
+            absolute += weights[row] * off / width
+            squared += weights[row] * off_squared / width
+            baseline_absolute += weights[row] * baseline_off / width
+            baseline_squared += weights[row] * baseline_off_squared / width
+    return total, absolute, squared, baseline_absolute, baseline_squared
+
+
+@kernel
+def roc_areas(actual: Floats, weights: Floats, scores: Floats, orders: Ints) -> Floats:
+    """For each class, the chance that one of its instances outscores one of another; ties count half.
+
+    `scores` and `orders`, which sorts them, have a row for each class.
+    """
+    areas = np.empty(len(scores))
+    for label in range(len(scores)):
+        wins = positives = negatives = tied_positives = tied_negatives = 0.0
+        score = -np.inf
+        for row in orders[label]:
+            if scores[label, row] > score:
+                wins += tied_positives * (negatives + tied_negatives / 2)
+                negatives += tied_negatives
+                score, tied_positives, tied_negatives = scores[label, row], 0.0, 0.0
+            if actual[row] == label:
+                positives += weights[row]
+                tied_positives += weights[row]
+            else:  # Weka counts an instance with no class among the others.
+                tied_negatives += weights[row]
+        wins += tied_positives * (negatives + tied_negatives / 2)
+        areas[label] = wins / (positives * (negatives + tied_negatives))
+    return areas
+
+
+@kernel
+def _most_likely(outputs: Floats, row: int) -> int:
+    """The first of the most probable labels, or one past the last if all have probability 0."""
+    best, highest = outputs.shape[1], 0.0
+    for label in range(outputs.shape[1]):
+        if outputs[row, label] > highest:
+            best, highest = label, outputs[row, label]
+    return best

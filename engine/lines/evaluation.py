@@ -1,0 +1,9 @@
+"""How the lines differ in evaluating."""
+
+from engine.lines import Difference, Line
+
+UNDEFINED_RATES_ARE_ZERO = Difference(
+    Line.OLD,
+    ("Evaluation",),
+    "Precision, recall and F of a class that is never predicted, or never occurs, are 0 and not undefined.",
+)

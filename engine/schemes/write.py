@@ -1,0 +1,59 @@
+"""From a scheme back to its option string."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.lines import Line
+from engine.lines.options import NEW_OPTIONS
+from engine.schemes.base import Scheme
+from engine.schemes.options import Declared, options_of
+from engine.schemes.parse import default_of
+from engine.schemes.registry import short_name
+from engine.schemes.words import join_words
+
+
+def weka_string(scheme: Scheme, line: Line = Line.CURRENT) -> str:
+    """Full class names and every option's value, to paste into Weka of that line."""
+    return join_words(weka_words(scheme, line))
+
+
+def short_string(scheme: Scheme) -> str:
+    """Bare names and only the options that aren't at their defaults. Equal schemes give equal strings."""
+    return join_words(short_words(scheme))
+
+
+def weka_words(scheme: Scheme, line: Line) -> list[str]:
+    lacking = NEW_OPTIONS.get(scheme.weka_name, ()) if line is Line.OLD else ()
+    shown = [each for each in options_of(type(scheme)) if each.flag not in lacking or _changed(scheme, each)]
+    return [scheme.weka_name, *_option_words(scheme, shown, lambda inner: weka_words(inner, line))]
+
+
+def short_words(scheme: Scheme) -> list[str]:
+    shown = [option for option in options_of(type(scheme)) if _changed(scheme, option)]
+    return [short_name(type(scheme)), *_option_words(scheme, shown, short_words)]
+
+
+def _changed(scheme: Scheme, option: Declared) -> bool:
+    return bool(getattr(scheme, option.name) != default_of(option))
+
+
+def _option_words(scheme: Scheme, shown: list[Declared], nested: Callable[[Scheme], list[str]]) -> list[str]:
+    words: list[str] = []
+    for option in sorted(shown, key=lambda each: each.trailing):
+        held = getattr(scheme, option.name)
+        for value in held if option.repeats else (held,):
+            if value is None or value is False or value == "" == option.default:
+                continue
+            words.append(option.flag)
+            if option.trailing:
+                name, *rest = nested(value)
+                words += [name, "--", *rest] if rest else [name]
+            elif option.nests:
+                words.append(join_words(nested(value)))
+            elif value is not True:
+                words.append(_text(value))
+    return words
+
+
+def _text(value: Any) -> str:
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
