@@ -1,0 +1,109 @@
+"""Freund and Schapire's AdaBoost.M1 (1996)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Json
+from engine.data.dataset import Dataset
+from engine.learners.base import Learner, Model
+from engine.learners.forests.tallies import proportions, running_total
+from engine.learners.forests.training import MOST_MEMBERS, Trainer, first_instability, predicted_classes
+from engine.learners.trees.flat import TOLERANCE
+from engine.learners.zero_r import ZeroR
+from engine.lines import Line
+from engine.printing import java_text, printed
+from engine.progress import steps
+from engine.random import seeded
+from engine.resampling import WeightedDraws, reseeded
+from engine.schemes.base import option
+from engine.sorting import sorted_rows
+
+SAMPLES_TO_TRY = 10
+"""A member with no error ends the boosting, so when resampling, Weka tries other samples first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Boosted(Model):
+    members: tuple[Model, ...]
+    votes: tuple[float, ...]
+    """The weight of each member's vote."""
+
+    def predict(self, data: Dataset) -> Floats:
+        if len(self.members) == 1:
+            return self.members[0].predict(data)
+        totals, rows = np.zeros((len(data), data.class_count)), np.arange(len(data))
+        for member, vote in zip(self.members, self.votes, strict=True):
+            totals[rows, member.predict(data).argmax(axis=1)] += vote
+        return proportions(np.exp(totals - totals.max(axis=1, keepdims=True)))
+
+    def describe(self) -> str:
+        if len(self.members) == 1:
+            return f"AdaBoostM1: No boosting possible, one classifier used!\n{self.members[0].describe()}\n"
+        members = "".join(
+            f"{member.describe()}\n\nWeight: {java_text(float(printed(vote, 2)))}\n\n"
+            for member, vote in zip(self.members, self.votes, strict=True)
+        )
+        heading = "AdaBoostM1: Base classifiers and their weights: "
+        return f"{heading}\n\n{members}Number of performed Iterations: {len(self.members)}\n"
+
+    def facts(self) -> Json:
+        return {"iterations": len(self.members)}
+
+    def instability(self, test: Dataset) -> str | None:
+        return first_instability(self.members, test)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdaBoostM1(Learner):
+    """A vote of models, each trained with more weight on the instances that the one before got wrong."""
+
+    weka_name = "weka.classifiers.meta.AdaBoostM1"
+
+    resample: bool = option("-Q", False, "Train on samples drawn by weight, not on the weighted data.")
+    mass: int = option("-P", 100, "Train on the heaviest instances, up to this percentage of the weight.", least=1)
+    seed: int = option("-S", 1, "The random seed.")
+    iterations: int = option("-I", 10, "The most models to build.", least=1, most=MOST_MEMBERS)
+    base: Learner = option("-W", "weka.classifiers.trees.DecisionStump", "The learner to boost.", trailing=True)
+
+    def learn(self, data: Dataset, line: Line) -> Model:
+        data = data.labelled()
+        if len(data.attributes) == 1 or not data.weights.any():
+            return ZeroR().fit(data, line)
+        trainer, state = Trainer(self.base, data, line), seeded(self.seed)
+        resampling = self.resample or not self.base.uses_weights
+        weights = data.weights / running_total(data.weights) if resampling else data.weights
+        members: list[Model] = []
+        votes: list[float] = []
+        for _ in steps(range(self.iterations)):
+            rows = self._heaviest(weights)
+            for _ in range(SAMPLES_TO_TRY if resampling else 1):
+                if resampling:
+                    sample = rows[WeightedDraws(weights[rows]).draw(len(rows), state)]
+                    member = trainer.train(self.base, sample, np.ones(len(sample)))
+                else:
+                    member = trainer.train(reseeded(self.base, state), rows, weights[rows])
+                predicted = predicted_classes(member.predict(data))
+                wrong, total = predicted != data.targets, running_total(weights)
+                error = float(running_total(weights[wrong & (predicted >= 0)]) / total)
+                if error >= TOLERANCE:
+                    break
+            if error < TOLERANCE or error > 0.5 - TOLERANCE:
+                return Boosted(tuple(members or [member]), tuple(votes or [0.0]))
+            odds = (1 - error) / error
+            members.append(member)
+            votes.append(math.log(odds))
+            weights = np.where(wrong, weights * odds, weights)
+            weights = weights * total / running_total(weights)
+        return Boosted(tuple(members), tuple(votes))
+
+    def _heaviest(self, weights: Floats) -> Ints:
+        """The rows to train on. Instances of equal weight are taken or left together."""
+        if self.mass >= 100:
+            return np.arange(len(weights))
+        rows = sorted_rows(weights)[::-1]
+        falling = weights[rows]
+        enough = falling.cumsum() > running_total(weights) * (self.mass / 100)
+        ends = np.flatnonzero(enough[:-1] & (falling[:-1] != falling[1:]))
+        return rows[: ends[0] + 1 if len(ends) else len(rows)].copy()

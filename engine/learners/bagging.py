@@ -1,0 +1,32 @@
+from dataclasses import dataclass
+
+from engine.data.dataset import Dataset
+from engine.learners.base import Learner, Model
+from engine.learners.forests.bags import Bagged, BagOptions, Bags
+from engine.learners.forests.training import MOST_MEMBERS
+from engine.lines import Line
+from engine.lines.forests import ENSEMBLES_PRINT_A_SUMMARY
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bagging(BagOptions):
+    """The average of several models, each trained on a sample of the data drawn with replacement."""
+
+    weka_name = "weka.classifiers.meta.Bagging"
+
+    weigh_copies: bool = option(
+        "-represent-copies-using-weights", False, "Give an instance drawn several times once, with that weight."
+    )
+    seed: int = option("-S", 1, "The random seed.")
+    iterations: int = option("-I", 10, "The number of models.", least=1, most=MOST_MEMBERS)
+    base: Learner = option("-W", "weka.classifiers.trees.REPTree", "The learner to bag.", trailing=True)
+
+    def learn(self, data: Dataset, line: Line) -> Model:
+        bags = Bags(self.base, self.iterations, self.bag_percent, self.seed, self.weigh_copies, line)
+        return bags.fit(data, self._text, self.out_of_bag)
+
+    def _text(self, model: Bagged) -> str:
+        if ENSEMBLES_PRINT_A_SUMMARY.on(model.bags.line):
+            return self.summary(model)
+        return model.listing() + (model.error_line() if self.out_of_bag else "")

@@ -1,0 +1,1 @@
+"""What stumps, REPTree, RandomTree and the ensembles built from them share."""

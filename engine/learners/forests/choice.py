@@ -1,0 +1,112 @@
+"""Choose a node's split, from all the attributes or from a few drawn at random (Breiman, 2001)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.kernel import inlined, lean
+from engine.learners.forests.counting import Counter, Places
+from engine.learners.forests.splits import Split, countable, judge_counted, judge_labels, judge_sorted
+from engine.learners.forests.tallies import Target, copy
+from engine.learners.trees.flat import TOLERANCE
+from engine.learners.trees.rows import RowLists, Rows
+from engine.random import next_int
+from engine.sorting import LAST, quicksort
+
+NO_SPLIT = -1
+
+
+class Rules(NamedTuple):
+    tries: int
+    """How many attributes to draw at a node. With 0, all are tried in order."""
+    random_ties: bool
+    """Whether the first attribute drawn wins a tie, and not the first in the dataset."""
+    least_weight: float
+    """A node needs twice this to be split."""
+    least_branch: float
+    """A split needs two branches of this weight."""
+    least_variance: float
+    """The part of the root's variance that a node needs to be split."""
+    deepest: int
+    """The greatest depth, or -1."""
+
+
+class Sorter(NamedTuple):
+    keys: Floats
+    rows: Ints
+    pending: Ints
+
+
+class Search(NamedTuple):
+    """What is known about the data, and the space in which its splits are judged."""
+
+    target: Target
+    label_counts: Ints
+    complete: Bools
+    """Whether each instance has all its values."""
+    places: Places
+    candidates: Ints
+    """The attributes that may be tested. Drawing shuffles them, and the next node starts from that order."""
+    trial: Split
+    best: Split
+    counter: Counter
+    sorter: Sorter
+
+
+@inlined
+def choose_split(
+    search: Search, rules: Rules, rows: Rows, start: int, stop: int, tally: Floats, state: Ints
+) -> tuple[int, float]:
+    """The attribute and threshold for an opened node. `search.best` gets its tallies and shares."""
+    counted = countable(search.target, search.complete, rows.lists[0, start:stop], rows.weight_of)
+    for label in range(len(tally) if counted else 0):
+        search.counter.totals[label] = tally[label]
+    most, chosen, chosen_threshold = -math.inf, NO_SPLIT, math.nan
+    for tried in range(len(search.candidates)):
+        if rules.tries and tried >= rules.tries and most > TOLERANCE:
+            break
+        attribute = _draw(search.candidates, tried, state) if rules.tries else search.candidates[tried]
+        gain, threshold = _judge(search, rows, start, stop, attribute, counted, most)
+        if gain > most or (gain == most and attribute < chosen and not rules.random_ties):
+            most, chosen, chosen_threshold = gain, attribute, threshold
+            branches = search.label_counts[attribute] or 2
+            copy(search.trial.tallies[:branches], search.best.tallies)
+            for branch in range(branches):
+                search.best.shares[branch] = search.trial.shares[branch]
+    return chosen if most > TOLERANCE else NO_SPLIT, chosen_threshold
+
+
+@inlined
+def _draw(candidates: Ints, drawn: int, state: Ints) -> int:
+    last = len(candidates) - drawn - 1
+    pick = next_int(state, last + 1)
+    candidates[pick], candidates[last] = candidates[last], candidates[pick]
+    return int(candidates[last])
+
+
+@inlined
+def _judge(
+    search: Search, rows: Rows, start: int, stop: int, attribute: int, counted: bool, to_beat: float
+) -> tuple[float, float]:
+    target, trial, column = search.target, search.trial, rows.columns[attribute]
+    span = rows.lists[rows.list_of[attribute], start:stop]
+    if search.label_counts[attribute]:
+        return judge_labels(target, trial, column, search.label_counts[attribute], span, rows.weight_of), 0.0
+    if counted:
+        return judge_counted(target, trial, search.counter, search.places, attribute, span, rows.weight_of, to_beat)
+    if rows.list_of[attribute] == 0:
+        sort_span(search.sorter, column, span)
+    return judge_sorted(target, trial, column, span, rows.weight_of)
+
+
+@lean
+def sort_span(sorter: Sorter, column: Floats, span: RowLists) -> None:
+    """Sort in place, so that the order of equal values depends on every earlier sort, as in Weka."""
+    for place in range(len(span)):
+        value = column[span[place]]
+        sorter.keys[place], sorter.rows[place] = LAST if np.isnan(value) else value, span[place]
+    quicksort(sorter.keys, sorter.rows, len(span), sorter.pending)
+    for place in range(len(span)):
+        span[place] = sorter.rows[place]

@@ -1,0 +1,138 @@
+"""The gain from splitting a node's rows on one attribute: in information, or in scatter removed."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Bools, Floats
+from engine.kernel import inlined, lean
+from engine.learners.forests.counting import MARGIN, Counter, Places, line_up, score_cuts, settle_cut
+from engine.learners.forests.sweep import best_cut, between
+from engine.learners.forests.tallies import (
+    SQUARES,
+    SUM,
+    WEIGHT,
+    Target,
+    add,
+    add_all,
+    class_entropy,
+    clear,
+    impurity,
+    scatter,
+    total_of,
+)
+from engine.learners.trees.rows import RowLists
+
+
+class Split(NamedTuple):
+    """A split being judged. It has room for the attribute with the most branches."""
+
+    tallies: Floats
+    shares: Floats
+    """The part of the known weight that takes each branch. A row with a missing value divides likewise."""
+    moving: Floats
+    """Two tallies to work in."""
+
+
+def split_for(branches: int, width: int) -> Split:
+    return Split(np.zeros((branches, width)), np.zeros(branches), np.zeros((2, width)))
+
+
+@lean
+def judge_labels(
+    target: Target, split: Split, column: Floats, branches: int, rows: RowLists, weight_of: Floats
+) -> float:
+    """The gain from a branch for each label."""
+    tallies, first_missing = split.tallies[:branches], len(rows)
+    clear(tallies)
+    for place in range(len(rows)):
+        label = column[rows[place]]
+        if math.isnan(label):
+            first_missing = min(first_missing, place)
+        else:
+            add(target, tallies[int(label)], rows[place], weight_of[rows[place]])
+    whole = split.moving[1]
+    for moment in range(target.width if target.numeric else 0):
+        whole[moment] = 0.0
+        for branch in range(branches):
+            whole[moment] += tallies[branch, moment]
+    return _gain(target, tallies, split.shares, whole, column, rows[first_missing:], weight_of)
+
+
+@lean
+def judge_sorted(
+    target: Target, split: Split, column: Floats, rows: RowLists, weight_of: Floats
+) -> tuple[float, float]:
+    """The gain and threshold of the best cut of rows that are in order, with missing values last."""
+    known = len(rows)
+    while known > 0 and math.isnan(column[rows[known - 1]]):
+        known -= 1
+    tallies, moving = split.tallies[:2], split.moving
+    clear(moving)
+    add_all(target, moving[1], rows[:known], weight_of)
+    whole = (moving[1, SUM], moving[1, SQUARES], moving[1, WEIGHT]) if target.numeric else (0.0, 0.0, 0.0)
+    prior = 0.0 if target.numeric else class_entropy(target, moving)
+    cut = best_cut(target, column, rows[:known], weight_of, moving, tallies, prior)
+    if target.numeric:
+        moving[1, SUM], moving[1, SQUARES], moving[1, WEIGHT] = whole
+    gain = _gain(target, tallies, split.shares, moving[1], column, rows[known:], weight_of)
+    return gain, between(column[rows[cut - 1]], column[rows[cut]]) if cut else math.nan
+
+
+@inlined
+def judge_counted(
+    target: Target, split: Split, counter: Counter, places: Places, attribute: int,
+    rows: RowLists, weight_of: Floats, to_beat: float,
+) -> tuple[float, float]:  # fmt: skip
+    """As `judge_sorted`, for countable rows in any order. A gain short of `to_beat` is only estimated."""
+    values, classes, tallies = places.values[attribute], places.classes[attribute], split.tallies[:2]
+    count = line_up(counter, places.of_row[attribute], rows, weight_of)
+    score = score_cuts(counter, target.whole_logs, values, classes, count)
+    if score < max(to_beat - MARGIN, MARGIN):
+        return score, math.nan
+    threshold = settle_cut(counter, target, values, classes, count, score, split.moving, tallies)
+    return _gain(target, tallies, split.shares, split.moving[1], values, rows[:0], weight_of), threshold
+
+
+@lean
+def countable(target: Target, complete: Bools, rows: RowLists, weight_of: Floats) -> bool:
+    total = 0.0
+    for place in range(len(rows)):
+        weight = weight_of[rows[place]]
+        total += weight
+        if weight < 1 or int(weight) != weight or total >= len(target.whole_logs) or not complete[rows[place]]:
+            return False
+    return not target.numeric
+
+
+@lean
+def _gain(
+    target: Target, tallies: Floats, shares: Floats, whole: Floats, column: Floats, rows: RowLists, weight_of: Floats
+) -> float:
+    """Share out those of `rows` whose value is missing. `whole` has a numeric class's known moments."""
+    known = 0.0
+    for branch in range(len(tallies)):
+        shares[branch] = total_of(target, tallies[branch])
+        known += shares[branch]
+    for branch in range(len(tallies)):
+        shares[branch] = shares[branch] / known if known > 0 else 1.0 / len(tallies)
+    for place in range(len(rows)):
+        if math.isnan(column[rows[place]]):
+            _share_out(target, tallies, shares, whole, rows[place], weight_of[rows[place]])
+    prior = scatter(whole) if target.numeric else class_entropy(target, tallies)
+    return prior - impurity(target, tallies)
+
+
+@inlined
+def _share_out(target: Target, tallies: Floats, shares: Floats, whole: Floats, row: int, weight: float) -> None:
+    if not target.numeric:
+        for branch in range(len(tallies)):
+            tallies[branch, target.classes[row]] += shares[branch] * weight
+        return
+    add(target, whole, row, weight)
+    value = target.values[row]
+    for branch in range(len(tallies)):
+        tallies[branch, SUM] += shares[branch] * value * weight
+        tallies[branch, SQUARES] += shares[branch] * value * value * weight
+        tallies[branch, WEIGHT] += shares[branch] * weight

@@ -1,0 +1,164 @@
+"""A tally sums up a group of instances: its weight by class, or for a numeric class three moments.
+
+A split is judged from its branches' tallies, a row for each. Two splits can be equally good on paper,
+and then rounding chooses between them, so the order of every sum and product here matters.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.errors import EngineError
+from engine.kernel import inlined, kernel, lean
+from engine.learners.trees.entropy import LN2, x_log_x, x_log_x_table
+from engine.learners.trees.flat import TOLERANCE
+from engine.learners.trees.rows import RowLists
+from engine.lines import Line
+from engine.lines.forests import TINY_WEIGHTS_HAVE_NO_ENTROPY
+
+SUM, SQUARES, WEIGHT = 0, 1, 2
+
+
+class Target(NamedTuple):
+    """The class of each instance, and what is needed to measure its impurity."""
+
+    numeric: bool
+    values: Floats
+    classes: Ints
+    width: int
+    """The length of a tally."""
+    whole_logs: Floats
+    """x ln x for the whole numbers up to the total weight, or a limit."""
+    least_logged: float
+
+
+def target_of(data: Dataset, line: Line) -> Target:
+    numeric = data.class_attribute.is_numeric
+    classes = np.zeros(len(data)) if numeric else np.fmax(data.targets, 0)
+    heaviest = max(len(data), min(data.weights.sum(), 16 * len(data)))
+    return Target(
+        numeric,
+        data.targets,
+        classes.astype(np.int64),
+        3 if numeric else data.class_count,
+        x_log_x_table(int(heaviest)),
+        TOLERANCE if TINY_WEIGHTS_HAVE_NO_ENTROPY.on(line) else 0.0,
+    )
+
+
+def predictors(data: Dataset) -> Ints:
+    """The attributes that a tree may test."""
+    for attribute in data.attributes:
+        if attribute.type == "string":
+            raise EngineError(f"A tree can't use the string attribute {attribute.name!r}. Remove it first.")
+    return np.array([each for each in range(len(data.attributes)) if each != data.class_column], np.int64)
+
+
+def running_total(values: Floats) -> Floats:
+    """Sum along the last axis from left to right. NumPy's own sum pairs terms up, which rounds otherwise."""
+    return values.cumsum(axis=-1)[..., -1] if values.shape[-1] else values.sum(axis=-1)
+
+
+@kernel
+def proportions(weights: Floats) -> Floats:
+    """Each row over its total. A row of zeros stays as it is."""
+    result = np.zeros(weights.shape)
+    for row in range(len(weights)):
+        total = 0.0
+        for label in range(weights.shape[1]):
+            total += weights[row, label]
+        for label in range(weights.shape[1] if total else 0):
+            result[row, label] = weights[row, label] / total
+    return result
+
+
+def estimates(numeric: bool, tallies: Floats) -> Floats:
+    """What each tally predicts: the classes' probabilities, or the mean. Zero if it has no weight."""
+    if not numeric:
+        return proportions(tallies)
+    weights = tallies[:, WEIGHT:]
+    return np.divide(tallies[:, :1], weights, out=np.zeros(weights.shape), where=weights > 0)
+
+
+@lean
+def _x_log_x(target: Target, x: float) -> float:
+    return 0.0 if 0 < x < target.least_logged else x_log_x(target.whole_logs, x)
+
+
+@inlined
+def add(target: Target, tally: Floats, row: int, weight: float) -> None:
+    if target.numeric:
+        value = target.values[row]
+        tally[SUM] += value * weight
+        tally[SQUARES] += value * value * weight
+        tally[WEIGHT] += weight
+    else:
+        tally[target.classes[row]] += weight
+
+
+@lean
+def add_all(target: Target, tally: Floats, rows: RowLists, weight_of: Floats) -> None:
+    for place in range(len(rows)):
+        add(target, tally, rows[place], weight_of[rows[place]])
+
+
+@lean
+def total_of(target: Target, tally: Floats) -> float:
+    if target.numeric:
+        return float(tally[WEIGHT])
+    total = 0.0
+    for label in range(len(tally)):
+        total += tally[label]
+    return total
+
+
+@lean
+def scatter(tally: Floats) -> float:
+    """The weighted sum of squared distances from the mean."""
+    return float(tally[SQUARES] - tally[SUM] * tally[SUM] / tally[WEIGHT])
+
+
+@lean
+def impurity(target: Target, tallies: Floats) -> float:
+    """What a split leaves unexplained: the class's entropy given the branch, or the branches' scatter."""
+    result = total = 0.0
+    for branch in range(len(tallies)):
+        if target.numeric:
+            result += scatter(tallies[branch]) if tallies[branch, WEIGHT] > 0 else 0.0
+            continue
+        weight = 0.0
+        for label in range(target.width):
+            result += _x_log_x(target, tallies[branch, label])
+            weight += tallies[branch, label]
+        result -= _x_log_x(target, weight)
+        total += weight
+    if target.numeric:
+        return result
+    return 0.0 if abs(total) < TOLERANCE else -result / (total * LN2)
+
+
+@lean
+def class_entropy(target: Target, tallies: Floats) -> float:
+    """The entropy of the class, with the branches taken together."""
+    result = total = 0.0
+    for label in range(target.width):
+        weight = 0.0
+        for branch in range(len(tallies)):
+            weight += tallies[branch, label]
+        result -= _x_log_x(target, weight)
+        total += weight
+    return 0.0 if abs(total) < TOLERANCE else (result + _x_log_x(target, total)) / (total * LN2)
+
+
+@lean
+def clear(tallies: Floats) -> None:
+    for cell in range(tallies.size):
+        tallies.flat[cell] = 0.0
+
+
+@lean
+def copy(source: Floats, into: Floats) -> None:
+    for cell in range(source.size):
+        into.flat[cell] = source.flat[cell]

@@ -1,0 +1,72 @@
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.errors import EngineError
+from engine.learners.base import Model
+from engine.learners.forests.choice import Rules
+from engine.learners.forests.model import GrownTree, inherit
+from engine.learners.forests.nursery import Nursery
+from engine.learners.forests.seeding import Seeder
+from engine.learners.forests.tallies import estimates
+from engine.learners.forests.training import Retrainable
+from engine.lines import Line
+from engine.lines.forests import RANDOM_TREES_ONLY_CLASSIFY
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomTreeOptions:
+    """The options that a forest passes on to its trees."""
+
+    features: int = option("-K", 0, "Attributes to draw at each node. 0 means log2 of their number, plus 1.")
+    min_instances: float = option("-M", 1.0, "A node is split only if it has twice this many instances.", least=0)
+    min_variance: float = option(
+        "-V", 0.001, "The part of a numeric class's variance that a node needs to be split.", least=0
+    )
+    seed: int = option("-S", 1, "The random seed.")
+    max_depth: int | None = option("-depth", None, "The greatest depth. 0 or nothing means no limit.", least=0)
+    random_ties: bool = option("-B", False, "Break ties between equally good attributes at random.")
+
+    def features_for(self, data: Dataset) -> int:
+        return self.features if self.features > 0 else (len(data.attributes) - 1).bit_length()
+
+
+class Ground(NamedTuple):
+    nursery: Nursery
+    seeder: Seeder
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomTree(RandomTreeOptions, Retrainable[Ground]):
+    """An unpruned tree that considers only a few attributes, drawn at random, at each node."""
+
+    weka_name = "weka.classifiers.trees.RandomTree"
+    class_types = ("nominal", "numeric")
+    fixed = {"-N": "0"}
+
+    def prepare(self, data: Dataset, line: Line) -> Ground:
+        if data.class_attribute.is_numeric and RANDOM_TREES_ONLY_CLASSIFY.on(line):
+            name = data.class_attribute.name
+            raise EngineError(f"Random trees in Weka {line} need a nominal class, but {name!r} is numeric.")
+        rules = Rules(
+            tries=self.features_for(data),
+            random_ties=self.random_ties,
+            least_weight=float(self.min_instances),
+            least_branch=-np.inf,
+            least_variance=float(self.min_variance),
+            deepest=self.max_depth or -1,
+        )
+        return Ground(Nursery(data, line, rules), Seeder(data, line))
+
+    def learn_rows(self, prepared: Ground, rows: Ints, weights: Floats) -> Model:
+        nursery, data = prepared.nursery, prepared.nursery.data
+        nodes = nursery.grow(rows, weights, prepared.seeder.generator(rows, self.seed))
+        answers = estimates(nursery.target.numeric, nodes.counts)
+        inherit(nodes, nodes.total, answers)
+        footnote = f"\nMax depth of tree: {self.max_depth}" if self.max_depth else ""
+        title = "RandomTree\n=========="
+        return GrownTree(title, data.attributes, data.class_attribute, nodes, answers, footnote=footnote)

@@ -1,0 +1,82 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.evaluation.folds import Fold, cut, shuffled, stratified
+from engine.learners.base import Model
+from engine.learners.forests.choice import Rules
+from engine.learners.forests.model import GrownTree, inherit
+from engine.learners.forests.nursery import Nursery
+from engine.learners.forests.pruning import hold_out, prune
+from engine.learners.forests.tallies import SUM, WEIGHT, estimates, running_total
+from engine.learners.forests.training import Retrainable
+from engine.lines import Line
+from engine.random import seeded
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class REPTree(Retrainable[Nursery]):
+    """A decision or regression tree, grown on part of the data and pruned on the rest."""
+
+    weka_name = "weka.classifiers.trees.REPTree"
+    class_types = ("nominal", "numeric")
+
+    min_instances: int = option("-M", 2, "A split needs two branches with this many instances.", least=0)
+    min_variance: float = option(
+        "-V", 0.001, "The part of a numeric class's variance that a node needs to be split.", least=0
+    )
+    folds: int = option("-N", 3, "The data is cut into this many folds, and one is kept for pruning.", least=2)
+    seed: int = option("-S", 1, "The seed for shuffling the data.")
+    max_depth: int = option("-L", -1, "The greatest depth. -1 means no limit.")
+    unpruned: bool = option("-P", False, "Leave the tree unpruned, and grow it on all the data.")
+    initial_count: float = option("-I", 0.0, "A count added to every class at each leaf.", least=0)
+
+    def prepare(self, data: Dataset, line: Line) -> Nursery:
+        least = float(self.min_instances)
+        rules = Rules(
+            tries=0,
+            random_ties=False,
+            least_weight=least,
+            least_branch=least,
+            least_variance=float(self.min_variance),
+            deepest=self.max_depth,
+        )
+        return Nursery(data, line, rules)
+
+    def learn_rows(self, prepared: Nursery, rows: Ints, weights: Floats) -> Model:
+        data, target, state = prepared.data, prepared.target, seeded(self.seed)
+        growing, pruning = self._divide(data, rows, state)
+        weight_of = np.empty(len(data))
+        weight_of[rows] = weights
+        nodes = prepared.grow(growing, weight_of[growing], state)
+        answers = self._estimates(target.numeric, nodes.counts)
+        inherit(nodes, nodes.total, answers)
+        held_out = np.zeros((len(answers), 2))
+        if not self.unpruned:
+            guesses = answers.ravel() if target.numeric else answers.argmax(axis=1).astype(np.float64)
+            tallies, errors = hold_out(nodes, guesses, target, data.values, pruning, weight_of[pruning])
+            prune(nodes, errors)
+            # The shape is settled, so the leaves can now learn from the pruning data too.
+            both = tallies + nodes.counts
+            if target.numeric:
+                both[:, SUM] = guesses * nodes.total + tallies[:, SUM]
+            answers = self._estimates(target.numeric, both)
+            held = tallies[:, WEIGHT] if target.numeric else running_total(tallies)
+            inherit(nodes, nodes.total + held, answers)
+            if not target.numeric:
+                errors = held - tallies[np.arange(len(held)), answers.argmax(axis=1)]
+            held_out[:, 0], held_out[:, 1] = held, errors
+        return GrownTree("REPTree\n============", data.attributes, data.class_attribute, nodes, answers, held_out)
+
+    def _divide(self, data: Dataset, rows: Ints, state: Ints) -> Fold:
+        """The rows to grow from and to prune with."""
+        rows = rows[shuffled(len(rows), state)]
+        if self.unpruned:
+            return Fold(stratified(data, rows, min(self.folds, len(rows))), rows[:0])
+        return next(cut(stratified(data, rows, self.folds), self.folds, state))
+
+    def _estimates(self, numeric: bool, tallies: Floats) -> Floats:
+        return estimates(numeric, tallies if numeric else tallies + self.initial_count)

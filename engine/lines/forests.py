@@ -1,0 +1,32 @@
+"""How the two lines differ in stumps, random and reduced-error trees, and their ensembles."""
+
+from engine.lines import Difference, Line
+
+TINY_WEIGHTS_HAVE_NO_ENTROPY = Difference(
+    Line.OLD,
+    ("DecisionStump", "REPTree", "RandomTree", "RandomForest"),
+    "A weight under 0.000001 adds nothing to an entropy.",
+)
+RANDOM_TREES_ONLY_CLASSIFY = Difference(
+    Line.OLD, ("RandomTree", "RandomForest"), "The class must be nominal."
+)
+SEED_TEXT_ROUNDS_EXACTLY = Difference(
+    Line.CURRENT,
+    ("RandomTree", "RandomForest"),
+    "The generator is seeded from the text of one instance, whose numbers are rounded from their exact "
+    "binary values. The old line rounds them after multiplying by a million.",
+)
+BAGS_HAVE_OWN_GENERATORS = Difference(
+    Line.CURRENT,
+    ("Bagging", "RandomForest"),
+    "Each bag is drawn with its own generator, and from instances with a missing class too. The old line "
+    "drops those, and draws all the bags and the members' seeds from one generator.",
+)
+FORESTS_WEIGH_COPIES = Difference(
+    Line.CURRENT, ("RandomForest",), "An instance drawn several times is in its bag once, with that weight."
+)
+ENSEMBLES_PRINT_A_SUMMARY = Difference(
+    Line.CURRENT,
+    ("Bagging", "RandomForest"),
+    "The model's text names the base learner, and shows the members only with -print.",
+)
