@@ -1,0 +1,61 @@
+"""Linear schemes see only numbers, so each passes its data through a few filters first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.dataset import Dataset
+from engine.errors import EngineError
+from engine.filters.base import Filter
+from engine.lines import Line
+from engine.schemes.parse import parse_scheme
+
+
+@dataclass(frozen=True)
+class Encoding:
+    names: tuple[str, ...]
+    """The attributes that come out, without the class."""
+    stages: tuple[Callable[[Dataset], Dataset], ...]
+
+    def apply(self, data: Dataset) -> Floats:
+        for stage in self.stages:
+            data = stage(data)
+        return inputs(data)
+
+
+def inputs(data: Dataset) -> Floats:
+    """A row for each instance, without its class."""
+    return data.values.take(np.array(_input_columns(data), np.int64), axis=1)
+
+
+def class_last(data: Dataset) -> Floats:
+    """A row for each attribute, and the class last."""
+    return np.ascontiguousarray(data.values.T[[*_input_columns(data), data.class_column]])
+
+
+def encode(scheme: str, data: Dataset, filters: Sequence[str], line: Line) -> tuple[Encoding, Dataset]:
+    """Fit the filters in turn to the instances that have a class."""
+    for attribute in data.attributes:
+        if attribute.type == "string":
+            raise EngineError(f"{scheme} can't use the string attribute {attribute.name!r}. Remove it first.")
+    data = data.labelled()
+    if not data.weights.any():
+        raise EngineError(f"{scheme} needs at least one training instance whose class is known.")
+    stages = []
+    for name in filters:
+        data, stage = _filter(name).fit(data, line)
+        stages.append(stage)
+    names = tuple(data.attributes[column].name for column in _input_columns(data))
+    return Encoding(names, tuple(stages)), data
+
+
+@cache
+def _filter(name: str) -> Filter:
+    return parse_scheme(name, Filter)
+
+
+def _input_columns(data: Dataset) -> list[int]:
+    return [column for column in range(len(data.attributes)) if column != data.class_index]

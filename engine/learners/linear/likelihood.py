@@ -1,0 +1,86 @@
+"""The penalised multinomial log-likelihood of le Cessie and van Houwelingen, negated for minimising."""
+
+import math
+from typing import NamedTuple
+
+from engine.arrays import Floats, Ints
+from engine.kernel import lean
+
+
+class Likelihood(NamedTuple):
+    """A point has a run of coefficients, intercept first, for each class but the last."""
+
+    columns: Floats
+    """A row for each attribute, after a row of ones."""
+    classes: Ints
+    weights: Floats
+    ridge: float
+    scores: Floats
+    """Working space: a row for each class but the last."""
+
+
+@lean
+def loss_and_gradient(problem: Likelihood, point: Floats, gradient: Floats) -> float:
+    _score(problem, point)
+    loss = _scores_to_residuals(problem)
+    columns, residuals = problem.columns, problem.scores
+    width = len(columns)
+    for label in range(len(residuals)):
+        for a in range(0, width, 4):
+            b, c, d = min(a + 1, width - 1), min(a + 2, width - 1), min(a + 3, width - 1)
+            with_a = with_b = with_c = with_d = 0.0
+            for row in range(columns.shape[1]):
+                residual = residuals[label, row]
+                with_a += residual * columns[a, row]
+                with_b += residual * columns[b, row]
+                with_c += residual * columns[c, row]
+                with_d += residual * columns[d, row]
+            start = label * width
+            gradient[start + a], gradient[start + b] = with_a, with_b
+            gradient[start + c], gradient[start + d] = with_c, with_d
+        for place in range(label * width + 1, (label + 1) * width):
+            loss += problem.ridge * point[place] * point[place]
+            gradient[place] += 2 * problem.ridge * point[place]
+    return loss
+
+
+@lean
+def _score(problem: Likelihood, point: Floats) -> None:
+    columns, scores = problem.columns, problem.scores
+    width, size = columns.shape
+    for label in range(len(scores)):
+        intercept = point[label * width]
+        for row in range(size):
+            scores[label, row] = intercept
+        for column in range(1, width):
+            coefficient = point[label * width + column]
+            for row in range(size):
+                scores[label, row] += coefficient * columns[column, row]
+
+
+@lean
+def _scores_to_residuals(problem: Likelihood) -> float:
+    """Replace each score by its weighted error in probability, and return the loss."""
+    scores = problem.scores
+    last = len(scores)
+    loss, product = 0.0, 1.0
+    for row in range(scores.shape[1]):
+        actual, weight = problem.classes[row], problem.weights[row]
+        top = 0.0
+        for label in range(last):
+            top = max(top, scores[label, row])
+        loss += weight * (top - (scores[actual, row] if actual < last else 0.0))
+        total = math.exp(-top)
+        for label in range(last):
+            scores[label, row] = math.exp(scores[label, row] - top)
+            total += scores[label, row]
+        share = weight / total
+        for label in range(last):
+            scores[label, row] = scores[label, row] * share - (weight if label == actual else 0.0)
+        # One logarithm of a product serves for many unweighted instances.
+        if weight == 1 and product < 1e100:
+            product *= total
+        else:
+            loss += weight * math.log(total)
+            loss, product = loss + math.log(product), 1.0
+    return loss + math.log(product)

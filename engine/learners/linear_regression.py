@@ -1,0 +1,68 @@
+"""Linear regression, with attributes chosen by Akaike's criterion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Json
+from engine.data.dataset import Dataset
+from engine.learners.base import Learner, Model
+from engine.learners.linear.encoding import Encoding, class_last, encode
+from engine.learners.linear.least_squares import GREEDY, KEEP_ALL, WEAKEST_FIRST, Recipe, apply_linear, least_squares
+from engine.learners.linear.reporting import by_name
+from engine.lines import Line
+from engine.lines.functions import REGRESSION_BY_LU
+from engine.schemes.base import option
+from engine.printing import padded
+
+FILTERS = ("supervised.attribute.NominalToBinary", "ReplaceMissingValues")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearRegression(Learner):
+    """A weighted sum of the attributes, fitted by least squares."""
+
+    weka_name = "weka.classifiers.functions.LinearRegression"
+    class_types = ("numeric",)
+
+    selection: int = option(
+        "-S",
+        WEAKEST_FIRST,
+        "How to choose attributes.",
+        choices={WEAKEST_FIRST: "M5 method", KEEP_ALL: "No attribute selection", GREEDY: "Greedy method"},
+    )
+    keep_collinear: bool = option("-C", False, "Keep attributes that look collinear.")
+    ridge: float = option("-R", 1e-8, "Larger values shrink the coefficients more.", least=0)
+    places: int = option("-num-decimal-places", 4, "Decimal places in the model's text.", least=0, most=10)
+
+    def learn(self, data: Dataset, line: Line) -> Model:
+        encoding, data = encode("LinearRegression", data, FILTERS, line)
+        recipe = Recipe(self.selection, not self.keep_collinear, float(self.ridge), True, REGRESSION_BY_LU.on(line))
+        coefficients, kept = least_squares(class_last(data), data.weights, recipe)
+        return LinearModel(encoding, data.class_attribute.name, coefficients, kept, self.places)
+
+
+@dataclass(frozen=True)
+class LinearModel(Model):
+    encoding: Encoding
+    target: str
+    coefficients: Floats
+    kept: Bools
+    places: int
+
+    def predict(self, data: Dataset) -> Floats:
+        fitted = np.empty(len(data))
+        apply_linear(np.ascontiguousarray(self.encoding.apply(data).T), self.coefficients, fitted)
+        return fitted[:, None]
+
+    def describe(self) -> str:
+        terms = [
+            f"{padded(self.coefficients[column], 12, self.places)} * {self.encoding.names[column]}"
+            for column in np.flatnonzero(self.kept)
+        ]
+        intercept = padded(self.coefficients[-1], 12, self.places)
+        return f"\nLinear Regression Model\n\n{self.target} =\n\n" + " +\n".join(terms) + f" +\n{intercept}"
+
+    def facts(self) -> Json:
+        used = [self.encoding.names[column] for column in np.flatnonzero(self.kept)]
+        return {"coefficients": by_name(self.encoding.names, self.coefficients), "used": used, "terms": len(used)}

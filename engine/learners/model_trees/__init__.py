@@ -1,0 +1,1 @@
+"""Trees with a linear model at each node, as in Wang and Witten's M5′."""

@@ -1,0 +1,90 @@
+"""M5′'s choice of split: the one that most reduces the fifth root of the class's variance."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.kernel import kernel, lean
+from engine.sorting import PENDING, quicksort
+
+CLEARLY_BETTER = 1e-6
+"""A later attribute must beat an earlier one by this much."""
+
+
+class Split(NamedTuple):
+    gain: float
+    attribute: int
+    threshold: float
+
+
+@kernel
+def best_split(columns: Floats, rows: Ints, tolerance: float) -> Split:
+    """The attribute is -1 if there is none. Values within `tolerance` are never parted.
+
+    This sorts `rows` by each attribute in turn. One sort at the root would be quicker, but the order that
+    is left decides the rounding of the node's regression, and so which of two collinear attributes stays.
+    """
+    size, last = len(rows), len(columns) - 1
+    keys, targets, pending = np.empty(size), np.empty(size), np.empty(PENDING, np.int64)
+    best = Split(-np.inf, -1, 0.0)
+    for attribute in range(last):
+        for place in range(size):
+            keys[place] = columns[attribute, rows[place]]
+        quicksort(keys, rows, size, pending)
+        if keys[0] == keys[size - 1]:
+            continue
+        for place in range(size):
+            targets[place] = columns[last, rows[place]]
+        gain, cut = _best_cut(keys, targets, tolerance)
+        if cut > 0 and gain > best.gain + CLEARLY_BETTER:
+            best = Split(gain, attribute, (keys[cut] + keys[cut + 1]) * 0.5)
+    return best
+
+
+@lean
+def _best_cut(keys: Floats, targets: Floats, tolerance: float) -> tuple[float, int]:
+    """The best gain, and the last place on its left. Each side gets about a fifth of the rows or more."""
+    size = len(keys)
+    margin = max(size // 5, 1)
+    left_sum, left_squares = _sums(targets, 0, margin)
+    right_sum, right_squares = _sums(targets, margin, size)
+    whole = _variance(size, left_sum + right_sum, left_squares + right_squares) ** 0.2
+    best_gain, best_cut = -np.inf, -1
+    for cut in range(margin, size - margin - 1):
+        target = targets[cut]
+        left_sum, left_squares = left_sum + target, left_squares + target * target
+        right_sum, right_squares = right_sum - target, right_squares - target * target
+        if keys[cut + 1] - keys[cut] < tolerance:
+            continue
+        left, right = cut + 1, size - cut - 1
+        gain = whole - left / size * _variance(left, left_sum, left_squares) ** 0.2
+        gain -= right / size * _variance(right, right_sum, right_squares) ** 0.2
+        if gain > best_gain:
+            best_gain, best_cut = gain, cut
+    return best_gain, best_cut
+
+
+@lean
+def _sums(targets: Floats, start: int, stop: int) -> tuple[float, float]:
+    total = squares = 0.0
+    for place in range(start, stop):
+        total += targets[place]
+        squares += targets[place] * targets[place]
+    return total, squares
+
+
+@lean
+def _variance(count: int, total: float, squares: float) -> float:
+    return abs((count * squares - total * total) / (float(count) * count))
+
+
+@lean
+def deviation(targets: Floats, rows: Ints) -> float:
+    """The standard deviation of these rows' class, dividing by n and ignoring weights."""
+    total = squares = 0.0
+    for row in rows:
+        total += targets[row]
+        squares += targets[row] * targets[row]
+    return math.sqrt(abs((squares - total * total / len(rows)) / len(rows))) if len(rows) > 1 else 0.0

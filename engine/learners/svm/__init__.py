@@ -1,0 +1,1 @@
+"""Support vector machines: kernels, training and the joining of pairwise answers."""
