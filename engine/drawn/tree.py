@@ -1,0 +1,121 @@
+"""A hand-built tree as data, and the limits on it. It holds tests only: leaves are labelled by training."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import msgspec
+
+from engine.data.dataset import Attribute, Dataset
+from engine.errors import EngineError
+
+MAX_DEPTH = 40
+MAX_NODES = 201
+MAX_VERTICES = 60
+MAX_BYTES = 500_000
+
+
+class TreeError(EngineError):
+    """A tree that can't be accepted."""
+
+
+class _Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Region(_Part, frozen=True, tag="region", tag_field="kind"):
+    """Passes what lies inside a polygon or on its edge. A nominal value lies at its label's index."""
+
+    x: str
+    y: str
+    points: tuple[tuple[float, float], ...]
+
+
+class Threshold(_Part, frozen=True, tag="threshold", tag_field="kind"):
+    """Passes values up to and including `value`."""
+
+    attribute: str
+    value: float
+
+
+class Labels(_Part, frozen=True, tag="labels", tag_field="kind"):
+    """Passes any of these labels."""
+
+    attribute: str
+    labels: tuple[str, ...]
+
+
+Split = Region | Threshold | Labels
+
+
+class Node(_Part, frozen=True):
+    """A leaf is empty. What passes `split` goes to `yes`; the rest, missing values included, goes to `no`."""
+
+    split: Split | None = None
+    yes: Node | None = None
+    no: Node | None = None
+
+    def nodes(self, depth: int = 0) -> Iterator[tuple[Node, int]]:
+        yield self, depth
+        for child in (self.yes, self.no):
+            if child is not None:
+                yield from child.nodes(depth + 1)
+
+    @property
+    def size(self) -> int:
+        return sum(1 for _ in self.nodes())
+
+
+def read_tree(text: str | bytes, schema: Dataset) -> Node:
+    """The tree in this JSON, if it is within the limits and tests only what `schema` offers."""
+    if len(text) > MAX_BYTES:
+        raise TreeError(f"The tree takes more than {MAX_BYTES // 1000} kB. Prune it, or draw simpler shapes.")
+    too_deep = TreeError(f"The tree is more than {MAX_DEPTH} splits deep. Prune its longest branch.")
+    try:
+        root = msgspec.json.decode(text, type=Node)
+    except RecursionError:
+        raise too_deep from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise TreeError(f"This is not a tree: {str(error)[:200]}.") from None
+    for count, (node, depth) in enumerate(root.nodes(), 1):
+        if depth > MAX_DEPTH:
+            raise too_deep
+        if count > MAX_NODES:
+            raise TreeError(f"The tree has more than {MAX_NODES} nodes. Prune the splits that gain least.")
+        if len({part is None for part in (node.split, node.yes, node.no)}) > 1:
+            raise TreeError("A node needs a split and both its branches, or none of them.")
+        if node.split is not None:
+            _check(node.split, schema)
+    return root
+
+
+def _check(split: Split, schema: Dataset) -> None:
+    match split:
+        case Region(x, y, points):
+            _offered(x, schema)
+            _offered(y, schema)
+            if not 3 <= len(points) <= MAX_VERTICES:
+                raise TreeError(f"A region needs from 3 to {MAX_VERTICES} corners, not {len(points)}.")
+        case Threshold(name):
+            if not _offered(name, schema).is_numeric:
+                raise TreeError(f"{name!r} is not numeric, so split it by its labels.")
+        case Labels(name, labels):
+            attribute = _offered(name, schema)
+            if not attribute.is_nominal:
+                raise TreeError(f"{name!r} has no labels, so split it at a threshold.")
+            if unknown := set(labels) - set(attribute.labels):
+                raise TreeError(f"{name!r} has no label {min(unknown)[:80]!r}.")
+
+
+def _offered(name: str, schema: Dataset) -> Attribute:
+    attribute = next((each for each in schema.attributes if each.name == name), None)
+    if attribute is None:
+        raise TreeError(f"There is no attribute named {name[:80]!r}.")
+    if attribute is schema.class_attribute:
+        raise TreeError(
+            f"The tree tests {name!r}, which is the class. When a tree is tested the class is unknown: "
+            "it is what the tree has to predict."
+        )
+    if attribute.type == "string":
+        raise TreeError(f"{name!r} holds free text, which a tree can't test.")
+    return attribute

@@ -1,0 +1,1 @@
+"""What to draw, as plain JSON. Each plot names its `kind` and has a `summary` for those who can't see it."""
