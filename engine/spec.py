@@ -68,3 +68,15 @@ class Experiment(Spec, frozen=True, kw_only=True):
     predict: tuple[int, ...] = ()
     """Instances of the tested dataset, counted from 1, whose predictions the result should list."""
     weka: Line = Line.CURRENT
+
+
+class Comparison(Spec, frozen=True, kw_only=True):
+    """Repeated cross-validation of each scheme on each dataset. The first scheme is the baseline."""
+
+    datasets: tuple[str, ...]
+    schemes: tuple[str, ...]
+    measure: str = "percent_correct"
+    runs: int = 10
+    folds: int = 10
+    significance: float = 0.05
+    weka: Line = Line.CURRENT

@@ -31,7 +31,7 @@ FILTERS = [
 
 
 def draw(scheme: type[Scheme], rng: Random, generated: float = 0.7, filtered: float = 0.1) -> Json:
-    """An experiment that tries `scheme`. The two fractions are chances: of generated data, and of a filter."""
+    """An experiment that tries `scheme`. The fractions are the chances of generated data and of a filter."""
     kind = rng.choice(_kinds(scheme))
     stem = f"awkward-{kind}-{rng.randrange(10**6)}" if rng.random() < generated else rng.choice(BUNDLED[kind])
     name, data = short_name(scheme), load(f"{stem}.arff")

@@ -29,6 +29,8 @@ public class Oracle {
         Instances data = load(spec.get("dataset"));
         long start = System.nanoTime();
         if (spec.containsKey("read")) result.put("instances", read(spec.get("dataset")).numInstances());
+        else if (spec.containsKey("scheme0")) Comparison.run(spec, data, result);
+        else if (spec.containsKey("accepts")) make(Object.class, spec.get("accepts"));
         else run(spec, new Instances(data), result);
         result.put("seconds", (System.nanoTime() - start) / 1e9);
       } catch (Exception | StackOverflowError | OutOfMemoryError e) {

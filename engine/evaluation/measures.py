@@ -80,6 +80,8 @@ def _by_class(labels: tuple[str, ...], cells: Floats, areas: list[float], line: 
     weighted = {
         name: _ratio(sum(size * each[name] for size, each in present), total) for name in per_class[labels[0]]
     }
+    if math.isnan(weighted["roc_area"]) and total:
+        weighted["roc_area"] = undefined
     return {"labels": list(labels), "per_class": per_class, **weighted}
 
 
