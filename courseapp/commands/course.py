@@ -1,0 +1,109 @@
+"""`tenfold course keys` and `tenfold course new`: an author's commands, which need no database."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from courseapp.content.faults import CourseError, Fault
+from courseapp.content.figures import compute_figures
+from courseapp.content.folder import DATASETS, dataset_files, read_folder, text_files, write_folder
+from courseapp.content.keys import compute_keys
+from courseapp.content.lab import Lab, MemoryLab
+from courseapp.content.model import Course, Question
+from courseapp.content.parse import parse_course
+from courseapp.content.starter import starter_files
+from courseapp.grading.judge import accepted
+from courseapp.grading.types import Key
+from engine.data.bundled import bundled_files, datasets
+from engine.errors import EngineError
+
+Keys = dict[str, tuple[Question, dict[str, Key]]]
+"""Each question with its keys by variant, under `<lesson>/<question>`."""
+
+
+def main(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser("tenfold course", description="Work on a course folder.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    keys = commands.add_parser("keys", help="check a course, and compute its keys")
+    keys.add_argument("folder", type=Path)
+    keys.add_argument("--json", action="store_true", help="print one object, from question to key")
+    commands.add_parser("new", help="write a starter course").add_argument("folder", type=Path)
+    arguments = parser.parse_args(argv)
+    try:
+        if arguments.command == "new":
+            _new(arguments.folder)
+        else:
+            course = load_course(arguments.folder)
+            computed = compute_course(course, MemoryLab(datasets(arguments.folder / DATASETS)))
+            print(_as_json(computed) if arguments.json else _as_list(computed))
+    except (CourseError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+def load_course(folder: Path) -> Course:
+    files = read_folder(folder)
+    return parse_course(text_files(files), {*bundled_files(), *dataset_files(files)})
+
+
+def compute_course(course: Course, lab: Lab) -> Keys:
+    """Figures are computed too, so that every fault is found before the course is imported."""
+    keys: Keys = {}
+    faults = []
+    for lesson in course.lessons:
+        file = f"{lesson.slug}.md"
+        for question in lesson.questions:
+            try:
+                computed = compute_keys(question.recipe, lab, question.marking.rule)
+            except EngineError as error:
+                faults.append(Fault(file, question.line, str(error)))
+                continue
+            keys[f"{lesson.slug}/{question.id}"] = question, computed.keys
+            for warning in computed.warnings:
+                print(Fault(file, question.line, f"Note: {warning}"), file=sys.stderr)
+        for shown in lesson.shown:
+            try:
+                compute_figures(shown.alone, lab)
+            except EngineError as error:
+                faults.append(Fault(file, shown.line, str(error)))
+    if faults:
+        raise CourseError(faults)
+    return keys
+
+
+def _new(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise FileExistsError(f"{folder} isn't empty. Give the name of a new folder.")
+    write_folder(starter_files(folder.resolve().name.replace("-", " ").capitalize()), folder)
+    print(f"Wrote a starter course. Check it with: tenfold course keys {folder}")
+
+
+def _as_json(keys: Keys) -> str:
+    def value(kind: str, key: Key) -> Any:
+        if kind == "number":
+            return float(key.numbers[0]) if key.numbers[0] % 1 else int(key.numbers[0])
+        choice = key.choices[0]
+        return (
+            choice.split("\n") if kind == "multiple" else choice == "true" if kind == "true_false" else choice
+        )
+
+    values = {}
+    for name, (question, variants) in keys.items():
+        by_variant = {label: value(question.recipe.kind, key) for label, key in variants.items()}
+        values[name] = by_variant.get("", by_variant)
+    return json.dumps(values)
+
+
+def _as_list(keys: Keys) -> str:
+    lines = []
+    for name, (question, variants) in keys.items():
+        marking = question.marking
+        for label, key in variants.items():
+            parts = (key, marking.also, marking.also_in.get(label, Key()))
+            answers = dict.fromkeys(answer for part in parts for answer in accepted(marking.rule, part))
+            lines.append(f"{name}{f' ({label})' if label else ''}: {' or '.join(answers)}")
+    return "\n".join(lines)

@@ -1,0 +1,137 @@
+"""A course as files: a folder or a zip, held as a mapping from relative path to content."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePosixPath
+
+from courseapp.content.faults import CourseError, Fault
+from engine.data.text import decode
+from engine.errors import EngineError
+
+COURSE_FILE = "course.yaml"
+ERRATA_FILE = "errata.yaml"
+DATASETS = "datasets"
+
+MOST_FILES = 1000
+MOST_ZIP_ENTRIES = 20_000
+LARGEST_TEXT = 500_000
+LARGEST_ERRATA = 5_000_000
+LARGEST_COURSE = 200_000_000
+
+
+def read_folder(path: Path | str) -> dict[str, bytes]:
+    """The course's own files. Anything else in the folder, such as a README or `.git`, is left alone."""
+    root = Path(path).resolve()
+    if not (root / COURSE_FILE).is_file():
+        raise _refusal(COURSE_FILE, f"There is no {COURSE_FILE} in {path}.")
+    found = {
+        each.relative_to(root).as_posix(): each for each in [*root.glob("*"), *root.glob(f"{DATASETS}/*")]
+    }
+    paths = {name: each for name, each in sorted(found.items()) if _belongs(name) and each.is_file()}
+    for name, each in paths.items():
+        if not each.resolve().is_relative_to(root):
+            raise _refusal(name, "This is a link to a file outside the course's folder. Copy the file in.")
+    _check_sizes((name, each.stat().st_size) for name, each in paths.items())
+    return {name: each.read_bytes() for name, each in paths.items()}
+
+
+def read_zip(content: bytes) -> dict[str, bytes]:
+    """The course may be at the top of the zip or in one folder."""
+    if content.count(b"PK\x01\x02") > MOST_ZIP_ENTRIES:
+        raise _refusal(COURSE_FILE, f"The zip holds more than {MOST_ZIP_ENTRIES:,} files.")
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            entries = _course_entries(archive)
+            _check_sizes((name, entry.file_size) for name, entry in entries.items())
+            return {name: _unpacked(archive, entry) for name, entry in entries.items()}
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError) as error:
+        raise _refusal(COURSE_FILE, f"This isn't a zip file that can be read ({error}).") from error
+
+
+def write_folder(files: Mapping[str, bytes], path: Path | str) -> None:
+    for name, content in _checked(files).items():
+        target = Path(path, name)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content)
+
+
+def write_zip(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in sorted(_checked(files).items()):
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def text_files(files: Mapping[str, bytes]) -> dict[str, str]:
+    """course.yaml, errata.yaml and the lessons."""
+    texts, faults = {}, []
+    for name, content in files.items():
+        if _belongs(name) and "/" not in name:
+            try:
+                texts[name] = decode(content)
+            except EngineError as error:
+                faults.append(Fault(name, 1, str(error)))
+    if faults:
+        raise CourseError(faults)
+    return texts
+
+
+def dataset_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {PurePosixPath(name).name: each for name, each in files.items() if _belongs(name) and "/" in name}
+
+
+def is_lesson(name: str) -> bool:
+    return name.endswith(".md") and name.lower() != "readme.md"
+
+
+def _belongs(name: str) -> bool:
+    *folders, file = name.split("/")
+    if file.startswith((".", "~$")) or "\\" in file or not file.isprintable():
+        return False
+    if folders:
+        return folders == [DATASETS] and file.lower().endswith((".arff", ".csv", ".tsv", ".xlsx", ".gz"))
+    return file in (COURSE_FILE, ERRATA_FILE) or is_lesson(file)
+
+
+def _checked(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
+    for name in files:
+        if name.startswith("/") or "\\" in name or ".." in name.split("/"):
+            raise _refusal(name, "This name leads outside the course's folder.")
+    return files
+
+
+def _course_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    entries = {entry.filename.replace("\\", "/"): entry for entry in archive.infolist() if not entry.is_dir()}
+    tops = [name.removesuffix(COURSE_FILE) for name in entries if PurePosixPath(name).name == COURSE_FILE]
+    if len(tops) != 1:
+        raise _refusal(COURSE_FILE, f"The zip must hold one {COURSE_FILE}, and this has {len(tops)}.")
+    inside = {name.removeprefix(tops[0]): each for name, each in entries.items() if name.startswith(tops[0])}
+    return {name: entry for name, entry in sorted(inside.items()) if _belongs(name)}
+
+
+def _unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise _refusal(entry.filename, "Zip the course with ordinary compression and no password.")
+    with archive.open(entry) as file:
+        # With a size, no more than that is ever unpacked, whatever the entry really holds.
+        return file.read(entry.file_size + 1)
+
+
+def _check_sizes(sizes: Iterable[tuple[str, int]]) -> None:
+    total = 0
+    for count, (name, size) in enumerate(sizes, 1):
+        total += size
+        largest = LARGEST_ERRATA if name == ERRATA_FILE else LARGEST_TEXT
+        if "/" not in name and size > largest:
+            raise _refusal(name, f"This file is over {largest // 1000:,} kB.")
+        if count > MOST_FILES or total > LARGEST_COURSE:
+            raise _refusal(
+                name, f"A course holds at most {MOST_FILES:,} files and {LARGEST_COURSE // 10**6} MB."
+            )
+
+
+def _refusal(name: str, message: str) -> CourseError:
+    return CourseError([Fault(name, 1, message)])

@@ -1,0 +1,128 @@
+"""A parsed course. Lessons are cached by their text and shared, so nothing here may be changed."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from courseapp.content.page import LeagueSlot, QuestionSlot, Setting
+from courseapp.content.recipe import Diagnosis, Figures, PlotRequest, Recipe, Source
+from courseapp.grading.types import Marking
+from engine.lines import Line
+from engine.spec import Experiment
+
+__all__ = ["Course", "Diagnosis", "Figures", "League", "Lesson", "Question", "Recipe"]
+
+
+class Defaults(NamedTuple):
+    """What course.yaml sets for every lesson."""
+
+    lines: tuple[Line, ...] = (Line.CURRENT,)
+    places: tuple[int, ...] | None = None
+    diagnose: bool = True
+
+
+class Blank(NamedTuple):
+    """Where a computed figure goes in a text."""
+
+    figure: str
+    places: int | None = None
+
+
+Text = tuple[str | Blank, ...]
+
+
+class Passage(Struct, frozen=True):
+    text: Text
+
+
+class PlotSlot(Struct, frozen=True, kw_only=True):
+    name: str
+    kind: str
+    alt: str
+    caption: str
+
+
+class Shown(NamedTuple):
+    """A figure or plot that students get to see."""
+
+    what: Source | PlotRequest
+    line: int
+    after: str | None = None
+    """The question whose explanation it is in."""
+
+    @property
+    def alone(self) -> Figures:
+        return (
+            Figures(values={"": self.what})
+            if isinstance(self.what, Source)
+            else Figures(plots={"": self.what})
+        )
+
+
+class Wording(Struct, frozen=True, kw_only=True):
+    """The parts of a question that differ by variant."""
+
+    prompt: Text
+    explanation: Text
+    settings: tuple[Setting, ...]
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    id: str
+    line: int
+    marking: Marking
+    recipe: Recipe
+    diagnosis: Diagnosis | None
+    wordings: dict[str, Wording]
+    options: dict[str, Text]
+    hints: tuple[Text, ...]
+    sources: dict[str, Source]
+    """The experiments that the student is to run in each variant, even where the key is overridden."""
+    revealed: bool
+    """The lesson may show what the key is made from."""
+
+    @property
+    def option_ids(self) -> tuple[str, ...]:
+        return tuple(self.options)
+
+    @property
+    def runs(self) -> tuple[Experiment, ...]:
+        return tuple(run for source in self.sources.values() for run in source.runs)
+
+
+class League(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str
+    training: str
+    test: str
+    threshold: float | None = None
+    points: Decimal = Decimal(1)
+    daily_limit: int = 10
+    class_name: str | None = None
+    final: str | None = None
+    seal_percent: int | None = None
+
+
+Part = Passage | PlotSlot | QuestionSlot | LeagueSlot
+
+
+class Lesson(Struct, frozen=True, kw_only=True):
+    slug: str
+    title: str
+    unit: str
+    video: str
+    draft: bool
+    questions: tuple[Question, ...]
+    leagues: tuple[League, ...]
+    figures: Figures
+    datasets: tuple[str, ...]
+    """Those that students may download: never a league's test or final set."""
+    parts: tuple[Part, ...]
+    shown: tuple[Shown, ...]
+
+
+class Course(Struct, frozen=True, kw_only=True):
+    title: str
+    description: str
+    lessons: tuple[Lesson, ...]

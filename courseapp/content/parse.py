@@ -1,0 +1,34 @@
+"""From a course's texts to typed objects, or to the list of all that is wrong with them."""
+
+from collections.abc import Collection, Mapping
+
+from courseapp.content.faults import CourseError, Fault, nearest
+from courseapp.content.fields import TEXT, TITLE, Fields, Findings
+from courseapp.content.folder import COURSE_FILE, is_lesson
+from courseapp.content.leaks import leaks
+from courseapp.content.lessons import DEFAULT_FIELDS, read_defaults, read_lesson
+from courseapp.content.model import Course, Defaults
+
+__all__ = ["CourseError", "Fault", "parse_course"]
+
+
+def parse_course(texts: Mapping[str, str], datasets: Collection[str]) -> Course:
+    """`texts` are by file name, and `datasets` are the names that experiments may use."""
+    findings = Findings(COURSE_FILE)
+    fields = findings.block(texts.get(COURSE_FILE, ""), 1)
+    title = fields.need("title", TITLE) if fields else ""
+    fields = fields or Fields({}, findings, 1, 1)
+    fields.allow(("title", "description", *DEFAULT_FIELDS))
+    description = fields.get("description", TEXT, "").strip()
+    defaults = read_defaults(fields, Defaults())
+    faults, lessons = findings.faults, []
+    for file in sorted(filter(is_lesson, texts)):
+        lesson, found = read_lesson(file, texts[file], defaults)
+        lessons.append(lesson)
+        faults += found.faults
+        for name, line in set(found.datasets):
+            if name not in datasets:
+                faults.append(Fault(file, line, f"There is no dataset {name!r}.{nearest(name, datasets)}"))
+    if faults := [*faults, *leaks(lessons)]:
+        raise CourseError(faults)
+    return Course(title=title, description=description, lessons=tuple(lessons))

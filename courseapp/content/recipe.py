@@ -1,0 +1,108 @@
+"""What there is to compute for a course, as plain data that a job can carry."""
+
+from collections.abc import Iterable
+
+from courseapp.grading.types import Key
+from engine.lines import Line
+from engine.spec import Experiment, Spec
+
+NO_SCHEME = ""
+"""The scheme of an experiment that only prepares data."""
+
+
+def datasets_of(runs: Iterable[Experiment]) -> tuple[str, ...]:
+    return tuple(sorted({name for run in runs for name in (run.dataset, run.test.dataset) if name}))
+
+
+class Source(Spec, frozen=True, kw_only=True):
+    """Where one figure comes from: a measure of some normalised runs, and what to take of them."""
+
+    runs: tuple[Experiment, ...]
+    measure: str
+    take: str = ""
+    labels: tuple[str, ...] = ()
+    """A name for each run, where the figure is a choice among them."""
+    margin: float = 0
+    """The largest difference that counts as none."""
+    above: float | None = None
+    lines: tuple[Line, ...] = (Line.CURRENT,)
+    """Keys accept each of these lines of Weka. Text shows the first."""
+
+    @property
+    def is_repeated(self) -> bool:
+        """Whether it takes the Experimenter's repeated cross-validation."""
+        return self.take == "t_test" or self.measure.startswith("repeated")
+
+
+class Variant(Spec, frozen=True, kw_only=True):
+    label: str = ""
+    source: Source | None = None
+    stated: Key | None = None
+
+
+class Recipe(Spec, frozen=True, kw_only=True):
+    """Equal recipes give equal keys on the same data."""
+
+    pool: tuple[Variant, ...]
+    kind: str = "number"
+    options: tuple[str, ...] = ()
+    """The ids among which a computed choice must fall."""
+    settled: bool = False
+    """The author knows that the experiment is numerically unstable."""
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        return tuple(variant.label for variant in self.pool)
+
+    @property
+    def stated(self) -> dict[str, Key] | None:
+        keys = {variant.label: variant.stated for variant in self.pool if variant.stated is not None}
+        return keys if len(keys) == len(self.pool) else None
+
+    @property
+    def datasets(self) -> tuple[str, ...]:
+        return datasets_of(run for variant in self.pool if variant.source for run in variant.source.runs)
+
+
+class PlotRequest(Spec, frozen=True, kw_only=True):
+    kind: str
+    experiment: Experiment
+    x: str | None = None
+    y: str | None = None
+    percents: tuple[int, ...] = ()
+    seeds: tuple[int, ...] = ()
+
+
+class Figures(Spec, frozen=True, kw_only=True):
+    """A lesson's figures and plots, each under a name made from its content."""
+
+    values: dict[str, Source] = {}
+    plots: dict[str, PlotRequest] = {}
+
+    @property
+    def datasets(self) -> tuple[str, ...]:
+        runs = [run for source in self.values.values() for run in source.runs]
+        return datasets_of([*runs, *(plot.experiment for plot in self.plots.values())])
+
+
+class AuthorsMiss(Spec, frozen=True, kw_only=True):
+    """A mistake that the author foresees in one variant: its stated answers, or how to compute them."""
+
+    cause: str
+    hint: str
+    variant: str = ""
+    source: Source | None = None
+    stated: Key = Key()
+
+
+class Diagnosis(Spec, frozen=True, kw_only=True):
+    pool: tuple[Variant, ...] = ()
+    """The variants whose usual mistakes can be worked out."""
+    earlier: tuple[Experiment, ...] = ()
+    """What the student has run before this question, the latest first."""
+    authored: tuple[AuthorsMiss, ...] = ()
+
+    @property
+    def datasets(self) -> tuple[str, ...]:
+        sources = [*(variant.source for variant in self.pool), *(miss.source for miss in self.authored)]
+        return datasets_of(run for source in sources if source for run in source.runs)
