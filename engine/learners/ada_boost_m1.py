@@ -62,10 +62,14 @@ class AdaBoostM1(Learner):
     weka_name = "weka.classifiers.meta.AdaBoostM1"
 
     resample: bool = option("-Q", False, "Train on samples drawn by weight, not on the weighted data.")
-    mass: int = option("-P", 100, "Train on the heaviest instances, up to this percentage of the weight.", least=1)
+    mass: int = option(
+        "-P", 100, "Train on the heaviest instances, up to this percentage of the weight.", least=1
+    )
     seed: int = option("-S", 1, "The random seed.")
     iterations: int = option("-I", 10, "The most models to build.", least=1, most=MOST_MEMBERS)
-    base: Learner = option("-W", "weka.classifiers.trees.DecisionStump", "The learner to boost.", trailing=True)
+    base: Learner = option(
+        "-W", "weka.classifiers.trees.DecisionStump", "The learner to boost.", trailing=True
+    )
 
     def learn(self, data: Dataset, line: Line) -> Model:
         data = data.labelled()

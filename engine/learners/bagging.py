@@ -16,7 +16,9 @@ class Bagging(BagOptions):
     weka_name = "weka.classifiers.meta.Bagging"
 
     weigh_copies: bool = option(
-        "-represent-copies-using-weights", False, "Give an instance drawn several times once, with that weight."
+        "-represent-copies-using-weights",
+        False,
+        "Give an instance drawn several times once, with that weight.",
     )
     seed: int = option("-S", 1, "The random seed.")
     iterations: int = option("-I", 10, "The number of models.", least=1, most=MOST_MEMBERS)

@@ -60,8 +60,8 @@ class Stump(Model):
 class Columns:
     """A dataset by attribute. It remembers the last sorting, since boosting changes only the weights."""
 
-    def __init__(self, data: Dataset, line: Line) -> None:
-        self.data, self.target, self.predictors = data, target_of(data, line), predictors(data)
+    def __init__(self, data: Dataset) -> None:
+        self.data, self.target, self.predictors = data, target_of(data), predictors(data)
         self.values = np.ascontiguousarray(data.values.T)
         self._numeric = self.predictors[data.label_counts[self.predictors] == 0]
         self._chained: RowLists | None = None
@@ -83,17 +83,19 @@ class DecisionStump(Retrainable[Columns]):
     class_types = ("nominal", "numeric")
 
     def prepare(self, data: Dataset, line: Line) -> Columns:
-        return Columns(data, line)
+        return Columns(data)
 
     def learn_rows(self, prepared: Columns, rows: Ints, weights: Floats) -> Model:
         data, target = prepared.data, prepared.target
         weight_of = np.empty(len(data))
         weight_of[rows] = weights
         orders = prepared.orders(rows.astype(np.uint32), weights)
-        column, pivot, tallies = best_stump(
+        column, pivot, tallies, found = best_stump(
             target, prepared.values, data.label_counts, prepared.predictors, orders, weight_of
         )
-        if target.numeric:
+        if target.numeric and not found:
+            tallies[:] = 0  # Weka then predicts 0, and not the mean.
+        elif target.numeric:
             tallies[tallies[:, WEIGHT] <= 0] = np.array([weights @ target.values[rows], 0, weights.sum()])
         for branch in (PASSES, FAILS):
             if not tallies[branch].sum():

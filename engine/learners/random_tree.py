@@ -23,12 +23,16 @@ class RandomTreeOptions:
     """The options that a forest passes on to its trees."""
 
     features: int = option("-K", 0, "Attributes to draw at each node. 0 means log2 of their number, plus 1.")
-    min_instances: float = option("-M", 1.0, "A node is split only if it has twice this many instances.", least=0)
+    min_instances: float = option(
+        "-M", 1.0, "A node is split only if it has twice this many instances.", least=0
+    )
     min_variance: float = option(
         "-V", 0.001, "The part of a numeric class's variance that a node needs to be split.", least=0
     )
     seed: int = option("-S", 1, "The random seed.")
-    max_depth: int | None = option("-depth", None, "The greatest depth. 0 or nothing means no limit.", least=0)
+    max_depth: int | None = option(
+        "-depth", None, "The greatest depth. 0 or nothing means no limit.", least=0
+    )
     random_ties: bool = option("-B", False, "Break ties between equally good attributes at random.")
 
     def features_for(self, data: Dataset) -> int:
@@ -55,6 +59,7 @@ class RandomTree(RandomTreeOptions, Retrainable[Ground]):
         rules = Rules(
             tries=self.features_for(data),
             random_ties=self.random_ties,
+            recounts=data.class_attribute.is_numeric,
             least_weight=float(self.min_instances),
             least_branch=-np.inf,
             least_variance=float(self.min_variance),
@@ -69,4 +74,6 @@ class RandomTree(RandomTreeOptions, Retrainable[Ground]):
         inherit(nodes, nodes.total, answers)
         footnote = f"\nMax depth of tree: {self.max_depth}" if self.max_depth else ""
         title = "RandomTree\n=========="
-        return GrownTree(title, data.attributes, data.class_attribute, nodes, answers, footnote=footnote)
+        return GrownTree(
+            title, nursery.line, data.attributes, data.class_attribute, nodes, answers, footnote=footnote
+        )

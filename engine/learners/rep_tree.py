@@ -28,7 +28,9 @@ class REPTree(Retrainable[Nursery]):
     min_variance: float = option(
         "-V", 0.001, "The part of a numeric class's variance that a node needs to be split.", least=0
     )
-    folds: int = option("-N", 3, "The data is cut into this many folds, and one is kept for pruning.", least=2)
+    folds: int = option(
+        "-N", 3, "The data is cut into this many folds, and one is kept for pruning.", least=2
+    )
     seed: int = option("-S", 1, "The seed for shuffling the data.")
     max_depth: int = option("-L", -1, "The greatest depth. -1 means no limit.")
     unpruned: bool = option("-P", False, "Leave the tree unpruned, and grow it on all the data.")
@@ -39,6 +41,7 @@ class REPTree(Retrainable[Nursery]):
         rules = Rules(
             tries=0,
             random_ties=False,
+            recounts=False,
             least_weight=least,
             least_branch=least,
             least_variance=float(self.min_variance),
@@ -69,7 +72,10 @@ class REPTree(Retrainable[Nursery]):
             if not target.numeric:
                 errors = held - tallies[np.arange(len(held)), answers.argmax(axis=1)]
             held_out[:, 0], held_out[:, 1] = held, errors
-        return GrownTree("REPTree\n============", data.attributes, data.class_attribute, nodes, answers, held_out)
+        title = "REPTree\n============"
+        return GrownTree(
+            title, prepared.line, data.attributes, data.class_attribute, nodes, answers, held_out
+        )
 
     def _divide(self, data: Dataset, rows: Ints, state: Ints) -> Fold:
         """The rows to grow from and to prune with."""

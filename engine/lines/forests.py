@@ -2,19 +2,14 @@
 
 from engine.lines import Difference, Line
 
-TINY_WEIGHTS_HAVE_NO_ENTROPY = Difference(
-    Line.OLD,
-    ("DecisionStump", "REPTree", "RandomTree", "RandomForest"),
-    "A weight under 0.000001 adds nothing to an entropy.",
-)
 RANDOM_TREES_ONLY_CLASSIFY = Difference(
     Line.OLD, ("RandomTree", "RandomForest"), "The class must be nominal."
 )
-SEED_TEXT_ROUNDS_EXACTLY = Difference(
+NUMBERS_ROUND_EXACTLY = Difference(
     Line.CURRENT,
-    ("RandomTree", "RandomForest"),
-    "The generator is seeded from the text of one instance, whose numbers are rounded from their exact "
-    "binary values. The old line rounds them after multiplying by a million.",
+    ("REPTree", "RandomTree", "RandomForest"),
+    "Numbers in text are rounded from their exact binary values, where the old line scales them first. "
+    "That can change a random tree, whose generator is seeded from the text of one instance.",
 )
 BAGS_HAVE_OWN_GENERATORS = Difference(
     Line.CURRENT,

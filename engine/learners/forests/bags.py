@@ -31,13 +31,17 @@ class BagOptions(Learner):
     class_types = ("nominal", "numeric")
     inert = {"-num-slots": 1}
 
-    bag_percent: int = option("-P", 100, "The size of each sample, as a percentage of the data.", least=1, most=100)
+    bag_percent: int = option(
+        "-P", 100, "The size of each sample, as a percentage of the data.", least=1, most=100
+    )
     out_of_bag: bool = option("-O", False, "Estimate the error from the instances left out of each sample.")
     print_members: bool = option("-print", False, "Show every member in the model's text.")
 
     def summary(self, model: Bagged, more_options: str = "") -> str:
         name, _, options = weka_string(model.bags.base).partition(" ")
-        text = f"Bagging with {len(model.members)} iterations and base learner\n\n{name} {options}{more_options}"
+        text = (
+            f"Bagging with {len(model.members)} iterations and base learner\n\n{name} {options}{more_options}"
+        )
         text += model.listing() if self.print_members else ""
         return text + (f"\n\n*** Out-of-bag estimates ***\n\n{model.error_line()}" if self.out_of_bag else "")
 
@@ -107,7 +111,9 @@ class Bagged(Model):
         return first_instability(self.members, test)
 
     def listing(self) -> str:
-        return "All the base classifiers: \n\n" + "".join(f"{member.describe()}\n\n" for member in self.members)
+        return "All the base classifiers: \n\n" + "".join(
+            f"{member.describe()}\n\n" for member in self.members
+        )
 
     def error_line(self) -> str:
         error = self.out_of_bag_error

@@ -23,6 +23,9 @@ class Rules(NamedTuple):
     """How many attributes to draw at a node. With 0, all are tried in order."""
     random_ties: bool
     """Whether the first attribute drawn wins a tie, and not the first in the dataset."""
+    recounts: bool
+    """Whether a nominal attribute's rows are all shared out from its first missing value on, so that some
+    count twice. Weka's RandomTree does this when the class is numeric."""
     least_weight: float
     """A node needs twice this to be split."""
     least_branch: float
@@ -55,20 +58,21 @@ class Search(NamedTuple):
     sorter: Sorter
 
 
-@inlined
+@lean
 def choose_split(
     search: Search, rules: Rules, rows: Rows, start: int, stop: int, tally: Floats, state: Ints
 ) -> tuple[int, float]:
     """The attribute and threshold for an opened node. `search.best` gets its tallies and shares."""
     counted = countable(search.target, search.complete, rows.lists[0, start:stop], rows.weight_of)
     for label in range(len(tally) if counted else 0):
-        search.counter.totals[label] = tally[label]
+        # Fractions that went down other branches may have left a rounding error in the tally.
+        search.counter.totals[label] = tally[label] + 0.5
     most, chosen, chosen_threshold = -math.inf, NO_SPLIT, math.nan
     for tried in range(len(search.candidates)):
         if rules.tries and tried >= rules.tries and most > TOLERANCE:
             break
         attribute = _draw(search.candidates, tried, state) if rules.tries else search.candidates[tried]
-        gain, threshold = _judge(search, rows, start, stop, attribute, counted, most)
+        gain, threshold = _judge(search, rules, rows, start, stop, attribute, counted, most)
         if gain > most or (gain == most and attribute < chosen and not rules.random_ties):
             most, chosen, chosen_threshold = gain, attribute, threshold
             branches = search.label_counts[attribute] or 2
@@ -88,14 +92,24 @@ def _draw(candidates: Ints, drawn: int, state: Ints) -> int:
 
 @inlined
 def _judge(
-    search: Search, rows: Rows, start: int, stop: int, attribute: int, counted: bool, to_beat: float
+    search: Search,
+    rules: Rules,
+    rows: Rows,
+    start: int,
+    stop: int,
+    attribute: int,
+    counted: bool,
+    to_beat: float,
 ) -> tuple[float, float]:
     target, trial, column = search.target, search.trial, rows.columns[attribute]
     span = rows.lists[rows.list_of[attribute], start:stop]
-    if search.label_counts[attribute]:
-        return judge_labels(target, trial, column, search.label_counts[attribute], span, rows.weight_of), 0.0
+    labels = search.label_counts[attribute]
+    if labels:
+        return judge_labels(target, trial, column, labels, span, rows.weight_of, rules.recounts), 0.0
     if counted:
-        return judge_counted(target, trial, search.counter, search.places, attribute, span, rows.weight_of, to_beat)
+        return judge_counted(
+            target, trial, search.counter, search.places, attribute, span, rows.weight_of, to_beat
+        )
     if rows.list_of[attribute] == 0:
         sort_span(search.sorter, column, span)
     return judge_sorted(target, trial, column, span, rows.weight_of)

@@ -1,11 +1,14 @@
-"""Grow a tree from the top, depth first. Each node's `counts` is its tally."""
+"""Grow a tree from the top, depth first. Each node's `counts` is its tally.
+
+For a numeric class, the squares in it are replaced by the scatter of the node's own rows.
+"""
 
 from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
 from engine.kernel import inlined, lean
 from engine.learners.forests.choice import NO_SPLIT, Rules, Search, choose_split
-from engine.learners.forests.tallies import Target, add_all, clear, scatter, total_of
+from engine.learners.forests.tallies import SQUARES, Target, add_all, clear, scatter, total_of
 from engine.learners.trees.flat import BELOW, EACH_LABEL, TOLERANCE, Tree, branch_out
 from engine.learners.trees.partition import lay_out, partition
 from engine.learners.trees.rows import RowLists, Rows, open_node, route
@@ -22,7 +25,9 @@ class Waiting(NamedTuple):
 
 
 @lean
-def grow(search: Search, rules: Rules, rows: Rows, count: int, tree: Tree, waiting: Waiting, state: Ints) -> bool:
+def grow(
+    search: Search, rules: Rules, rows: Rows, count: int, tree: Tree, waiting: Waiting, state: Ints
+) -> bool:
     """Grow `tree` afresh from the first `count` rows. False if the tree or the rows ran out of room."""
     target = search.target
     waiting.starts[0], waiting.stops[0], waiting.depths[0], waiting.stack[0] = 0, count, 0, 0
@@ -30,21 +35,24 @@ def grow(search: Search, rules: Rules, rows: Rows, count: int, tree: Tree, waiti
     clear(tree.counts[:1])
     add_all(target, tree.counts[0], rows.lists[0, :count], rows.weight_of)
     tree.used[0], tree.branches[0], tree.total[0] = 1, 0, total_of(target, tree.counts[0])
-    least_variance = rules.least_variance * (scatter(tree.counts[0]) / tree.total[0]) if target.numeric else 0.0
+    least_variance = (
+        rules.least_variance * (scatter(tree.counts[0]) / tree.total[0]) if target.numeric else 0.0
+    )
     height = 1
     while height:
         height -= 1
         node = waiting.stack[height]
         start, stop, total = waiting.starts[node], waiting.stops[node], tree.total[node]
-        if start == stop or total < 2 * rules.least_weight or waiting.depths[node] == rules.deepest:
-            continue
-        if not target.numeric and _is_pure(tree.counts[node], total):
+        if start == stop or (not target.numeric and _is_pure(tree.counts[node], total)):
             continue
         open_node(rows, start, stop)
         if target.numeric:
             spread = _scatter_of(target, search.trial.moving, rows.lists[0, start:stop], rows.weight_of)
+            tree.counts[node, SQUARES] = spread
             if spread / total < least_variance:
                 continue
+        if total < 2 * rules.least_weight or waiting.depths[node] == rules.deepest:
+            continue
         attribute, threshold = choose_split(search, rules, rows, start, stop, tree.counts[node], state)
         if attribute == NO_SPLIT:
             continue
@@ -70,7 +78,10 @@ def _fill_children(search: Search, rows: Rows, tree: Tree, node: int, waiting: W
         tally = search.best.tallies[child - first]
         for cell in range(len(tally)):
             tree.counts[child, cell] = tally[cell]
-        tree.total[child], tree.share[child] = total_of(search.target, tally), search.best.shares[child - first]
+        tree.total[child], tree.share[child] = (
+            total_of(search.target, tally),
+            search.best.shares[child - first],
+        )
         tree.branches[child], waiting.depths[child] = 0, waiting.depths[node] + 1
     start, stop = waiting.starts[node], waiting.stops[node]
     shares, starts, stops = tree.share[first:last], waiting.starts[first:last], waiting.stops[first:last]

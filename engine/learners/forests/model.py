@@ -6,16 +6,18 @@ from engine.arrays import Floats, Json
 from engine.data.dataset import Attribute, Dataset
 from engine.kernel import kernel
 from engine.learners.base import Model, TreeNode
-from engine.learners.forests.tallies import SQUARES, SUM, WEIGHT
+from engine.learners.forests.numbers import number_text
+from engine.learners.forests.tallies import SQUARES
 from engine.learners.trees.flat import Tree
 from engine.learners.trees.predict import predict_rows
 from engine.learners.trees.text import tree_node, tree_size, tree_text
-from engine.printing import printed
+from engine.lines import Line
 
 
 @dataclass(frozen=True, eq=False)
 class GrownTree(Model):
     title: str
+    line: Line
     attributes: tuple[Attribute, ...]
     target: Attribute
     nodes: Tree
@@ -43,6 +45,9 @@ class GrownTree(Model):
     def tree(self) -> TreeNode:
         return tree_node(self.nodes, self._name, self._outcome, self._leaf)
 
+    def _number(self, value: float) -> str:
+        return number_text(float(value), 2, self.line)
+
     def _name(self, node: int) -> str:
         return self.attributes[int(self.nodes.attribute[node])].name
 
@@ -50,7 +55,7 @@ class GrownTree(Model):
         attribute = self.attributes[int(self.nodes.attribute[node])]
         if attribute.is_nominal:
             return f"= {attribute.labels[branch]}"
-        return f"{'>=' if branch else '<'} {printed(self.nodes.pivot[node], 2)}"
+        return f"{'>=' if branch else '<'} {self._number(self.nodes.pivot[node])}"
 
     def _leaf(self, node: int) -> str:
         tally, total = self.nodes.counts[node], self.nodes.total[node]
@@ -60,13 +65,13 @@ class GrownTree(Model):
             label = answer.argmax()
             text, error = self.target.labels[label], total - tally[label]
         else:
-            text = printed(answer[0], 2)
-            error = max(tally[SQUARES] - tally[SUM] * tally[SUM] / tally[WEIGHT], 0) / total if total else 0
-        text += f" ({printed(total, 2)}/{printed(error, 2)})"
+            text = self._number(answer[0])
+            error = tally[SQUARES] / total if total else 0
+        text += f" ({self._number(total)}/{self._number(error)})"
         if self.held_out is not None:
             weight, error = self.held_out[node]
             error = error / weight if self.target.is_numeric and weight else error
-            text += f" [{printed(weight, 2)}/{printed(error, 2)}]"
+            text += f" [{self._number(weight)}/{self._number(error)}]"
         return text
 
 

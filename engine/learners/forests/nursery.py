@@ -18,11 +18,11 @@ from engine.sorting import PENDING, sorted_rows
 
 class Nursery:
     def __init__(self, data: Dataset, line: Line, rules: Rules) -> None:
-        self.data, self._rules = data, rules
+        self.data, self.line, self._rules = data, line, rules
         self._predictors = predictors(data)
         self._numeric = self._predictors[data.label_counts[self._predictors] == 0]
         self._columns = np.ascontiguousarray(data.values.T)
-        self.target = target = target_of(data, line)
+        self.target = target = target_of(data)
         complete = ~np.isnan(self._columns[self._predictors]).any(axis=0)
         placed = self._numeric[:0] if target.numeric else self._numeric
         ranks = data.ranks if len(placed) else np.empty((0, 0), np.int64)
@@ -54,7 +54,9 @@ class Nursery:
             self._rows.lists[:, : len(rows)] = lists
             self._rows.weights[: len(rows)] = weights
             self._search.candidates[:] = self._predictors
-            if grow(self._search, self._rules, self._rows, len(rows), self._tree, self._waiting, state.copy()):
+            if grow(
+                self._search, self._rules, self._rows, len(rows), self._tree, self._waiting, state.copy()
+            ):
                 return _trimmed(self._tree)
             self._make_room(4 * len(self._rows.weights), len(lists))
 

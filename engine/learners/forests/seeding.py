@@ -2,7 +2,6 @@
 
 import math
 import re
-from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
 import numpy as np
@@ -12,13 +11,10 @@ from engine.arrays import Ints
 from engine.data.dataset import Attribute, Dataset
 from engine.data.dates import format_date
 from engine.kernel import kernel
+from engine.learners.forests.numbers import number_text
 from engine.lines import Line
-from engine.lines.forests import SEED_TEXT_ROUNDS_EXACTLY
-from engine.printing import java_text, printed
 from engine.random import next_int, seeded
 
-MILLIONTH = Decimal("0.000001")
-HALF_UP = Context(prec=30, rounding=ROUND_HALF_UP)
 NEEDS_QUOTES = re.compile(r"""[\n\r\t\x1e'"\\%{}, ]|^\??$""")
 ESCAPES = str.maketrans(
     {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\x1e": r"\u001E"} | {sign: f"\\{sign}" for sign in "\\'\"%"}
@@ -27,8 +23,7 @@ ESCAPES = str.maketrans(
 
 class Seeder:
     def __init__(self, data: Dataset, line: Line) -> None:
-        self._data = data
-        self._number_text = _exactly_rounded if SEED_TEXT_ROUNDS_EXACTLY.on(line) else _scaled_and_rounded
+        self._data, self._line = data, line
 
     def generator(self, rows: Ints, seed: int) -> Ints:
         row = rows[next_int(seeded(seed), len(rows))]
@@ -39,7 +34,7 @@ class Seeder:
         if math.isnan(value):
             return "?"
         if attribute.type == "numeric":
-            return self._number_text(value)
+            return number_text(value, 6, self._line)
         if attribute.type == "date":
             return _quoted(format_date(value, attribute.date_format))
         return _quoted(attribute.labels[int(value)])
@@ -49,23 +44,6 @@ class Seeder:
 def _quoted(label: str) -> str:
     """Exactly as Weka writes it, which escapes more than the format needs."""
     return f"'{label.translate(ESCAPES)}'" if NEEDS_QUOTES.search(label) else label
-
-
-def _exactly_rounded(value: float) -> str:
-    if abs(value) >= 1e9:
-        # Six decimals would show more digits than the number holds.
-        shortest = Decimal(repr(value))
-        text = f"{shortest:.6f}" if abs(value) >= 1e15 else str(HALF_UP.quantize(shortest, MILLIONTH))
-    elif value * 128 % 2 == 1:
-        # The only numbers exactly half-way, which Python would round to even.
-        text = str(HALF_UP.quantize(Decimal(value), MILLIONTH))
-    else:
-        text = f"{value:.6f}"
-    return text.rstrip("0").rstrip(".")
-
-
-def _scaled_and_rounded(value: float) -> str:
-    return printed(value, 6) if abs(value) * 1e6 < 2**63 else java_text(value)
 
 
 @kernel

@@ -41,7 +41,13 @@ def split_for(branches: int, width: int) -> Split:
 
 @lean
 def judge_labels(
-    target: Target, split: Split, column: Floats, branches: int, rows: RowLists, weight_of: Floats
+    target: Target,
+    split: Split,
+    column: Floats,
+    branches: int,
+    rows: RowLists,
+    weight_of: Floats,
+    recounts: bool,
 ) -> float:
     """The gain from a branch for each label."""
     tallies, first_missing = split.tallies[:branches], len(rows)
@@ -57,7 +63,11 @@ def judge_labels(
         whole[moment] = 0.0
         for branch in range(branches):
             whole[moment] += tallies[branch, moment]
-    return _gain(target, tallies, split.shares, whole, column, rows[first_missing:], weight_of)
+    _find_shares(target, tallies, split.shares)
+    for place in range(first_missing, len(rows)):
+        if recounts or math.isnan(column[rows[place]]):
+            _share_out(target, tallies, split.shares, whole, rows[place], weight_of[rows[place]])
+    return _gain(target, tallies, whole)
 
 
 @lean
@@ -76,7 +86,10 @@ def judge_sorted(
     cut = best_cut(target, column, rows[:known], weight_of, moving, tallies, prior)
     if target.numeric:
         moving[1, SUM], moving[1, SQUARES], moving[1, WEIGHT] = whole
-    gain = _gain(target, tallies, split.shares, moving[1], column, rows[known:], weight_of)
+    _find_shares(target, tallies, split.shares)
+    for place in range(known, len(rows)):
+        _share_out(target, tallies, split.shares, moving[1], rows[place], weight_of[rows[place]])
+    gain = _gain(target, tallies, moving[1])
     return gain, between(column[rows[cut - 1]], column[rows[cut]]) if cut else math.nan
 
 
@@ -92,7 +105,8 @@ def judge_counted(
     if score < max(to_beat - MARGIN, MARGIN):
         return score, math.nan
     threshold = settle_cut(counter, target, values, classes, count, score, split.moving, tallies)
-    return _gain(target, tallies, split.shares, split.moving[1], values, rows[:0], weight_of), threshold
+    _find_shares(target, tallies, split.shares)
+    return _gain(target, tallies, split.moving[1]), threshold
 
 
 @lean
@@ -101,31 +115,37 @@ def countable(target: Target, complete: Bools, rows: RowLists, weight_of: Floats
     for place in range(len(rows)):
         weight = weight_of[rows[place]]
         total += weight
-        if weight < 1 or int(weight) != weight or total >= len(target.whole_logs) or not complete[rows[place]]:
+        if (
+            weight < 1
+            or int(weight) != weight
+            or total >= len(target.whole_logs)
+            or not complete[rows[place]]
+        ):
             return False
     return not target.numeric
 
 
 @lean
-def _gain(
-    target: Target, tallies: Floats, shares: Floats, whole: Floats, column: Floats, rows: RowLists, weight_of: Floats
-) -> float:
-    """Share out those of `rows` whose value is missing. `whole` has a numeric class's known moments."""
+def _find_shares(target: Target, tallies: Floats, shares: Floats) -> None:
     known = 0.0
     for branch in range(len(tallies)):
         shares[branch] = total_of(target, tallies[branch])
         known += shares[branch]
     for branch in range(len(tallies)):
         shares[branch] = shares[branch] / known if known > 0 else 1.0 / len(tallies)
-    for place in range(len(rows)):
-        if math.isnan(column[rows[place]]):
-            _share_out(target, tallies, shares, whole, rows[place], weight_of[rows[place]])
+
+
+@lean
+def _gain(target: Target, tallies: Floats, whole: Floats) -> float:
+    """`whole` is the tally of all the rows, which only a numeric class needs."""
     prior = scatter(whole) if target.numeric else class_entropy(target, tallies)
     return prior - impurity(target, tallies)
 
 
-@inlined
-def _share_out(target: Target, tallies: Floats, shares: Floats, whole: Floats, row: int, weight: float) -> None:
+@lean
+def _share_out(
+    target: Target, tallies: Floats, shares: Floats, whole: Floats, row: int, weight: float
+) -> None:
     if not target.numeric:
         for branch in range(len(tallies)):
             tallies[branch, target.classes[row]] += shares[branch] * weight

@@ -46,9 +46,16 @@ def ranked_orders(ranks: Ints, numeric: Ints, rows: RowLists) -> RowLists:
 @kernel
 def best_stump(
     target: Target, columns: Floats, label_counts: Ints, predictors: Ints, orders: RowLists, weight_of: Floats
-) -> tuple[int, float, Floats]:
-    """The attribute, its label or threshold, and the tallies. With no missing values the last is of all rows."""
-    best, trial, moving = np.zeros((3, target.width)), np.zeros((3, target.width)), np.zeros((3, target.width))
+) -> tuple[int, float, Floats, bool]:
+    """The attribute, its label or threshold, the tallies, and whether any attribute offered a test.
+
+    If the attribute has no missing values, the last tally is of all the rows.
+    """
+    best, trial, moving = (
+        np.zeros((3, target.width)),
+        np.zeros((3, target.width)),
+        np.zeros((3, target.width)),
+    )
     whole = np.zeros((1, target.width))
     least, chosen, chosen_pivot, turn = math.inf, -1, 0.0, 0
     for attribute in predictors:
@@ -69,7 +76,7 @@ def best_stump(
             copy(trial, best)
             if known == len(rows):
                 copy(whole, best[LACKS:])
-    return chosen, chosen_pivot, best
+    return chosen, chosen_pivot, best, least < math.inf
 
 
 @lean

@@ -22,7 +22,13 @@ MIXED = -1
 
 @lean
 def best_cut(
-    target: Target, column: Floats, rows: RowLists, weight_of: Floats, moving: Floats, best: Floats, prior: float
+    target: Target,
+    column: Floats,
+    rows: RowLists,
+    weight_of: Floats,
+    moving: Floats,
+    best: Floats,
+    prior: float,
 ) -> int:
     """How many of `rows`, which are in order of their known values, go left. 0 if all values are equal.
 

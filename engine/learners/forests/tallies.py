@@ -15,8 +15,6 @@ from engine.kernel import inlined, kernel, lean
 from engine.learners.trees.entropy import LN2, x_log_x, x_log_x_table
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import RowLists
-from engine.lines import Line
-from engine.lines.forests import TINY_WEIGHTS_HAVE_NO_ENTROPY
 
 SUM, SQUARES, WEIGHT = 0, 1, 2
 
@@ -31,10 +29,9 @@ class Target(NamedTuple):
     """The length of a tally."""
     whole_logs: Floats
     """x ln x for the whole numbers up to the total weight, or a limit."""
-    least_logged: float
 
 
-def target_of(data: Dataset, line: Line) -> Target:
+def target_of(data: Dataset) -> Target:
     numeric = data.class_attribute.is_numeric
     classes = np.zeros(len(data)) if numeric else np.fmax(data.targets, 0)
     heaviest = max(len(data), min(data.weights.sum(), 16 * len(data)))
@@ -44,7 +41,6 @@ def target_of(data: Dataset, line: Line) -> Target:
         classes.astype(np.int64),
         3 if numeric else data.class_count,
         x_log_x_table(int(heaviest)),
-        TOLERANCE if TINY_WEIGHTS_HAVE_NO_ENTROPY.on(line) else 0.0,
     )
 
 
@@ -80,11 +76,6 @@ def estimates(numeric: bool, tallies: Floats) -> Floats:
         return proportions(tallies)
     weights = tallies[:, WEIGHT:]
     return np.divide(tallies[:, :1], weights, out=np.zeros(weights.shape), where=weights > 0)
-
-
-@lean
-def _x_log_x(target: Target, x: float) -> float:
-    return 0.0 if 0 < x < target.least_logged else x_log_x(target.whole_logs, x)
 
 
 @inlined
@@ -130,9 +121,9 @@ def impurity(target: Target, tallies: Floats) -> float:
             continue
         weight = 0.0
         for label in range(target.width):
-            result += _x_log_x(target, tallies[branch, label])
+            result += x_log_x(target.whole_logs, tallies[branch, label])
             weight += tallies[branch, label]
-        result -= _x_log_x(target, weight)
+        result -= x_log_x(target.whole_logs, weight)
         total += weight
     if target.numeric:
         return result
@@ -147,9 +138,9 @@ def class_entropy(target: Target, tallies: Floats) -> float:
         weight = 0.0
         for branch in range(len(tallies)):
             weight += tallies[branch, label]
-        result -= _x_log_x(target, weight)
+        result -= x_log_x(target.whole_logs, weight)
         total += weight
-    return 0.0 if abs(total) < TOLERANCE else (result + _x_log_x(target, total)) / (total * LN2)
+    return 0.0 if abs(total) < TOLERANCE else (result + x_log_x(target.whole_logs, total)) / (total * LN2)
 
 
 @lean
