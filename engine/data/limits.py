@@ -1,5 +1,8 @@
 """How large a dataset may be. Each limit is checked before the work that it guards."""
 
+import re
+from itertools import islice
+
 from engine.errors import DataError
 
 MAX_BYTES = 200_000_000
@@ -36,3 +39,11 @@ def check_lines(text: str) -> None:
             line = text.count("\n", 0, start) + 1
             raise DataError(f"this line is longer than the limit of {MAX_LINE:,} characters", line)
         start = end + 1
+
+
+def check_rows(text: str, start: int, row: re.Pattern[str], attributes: int) -> None:
+    """Refuse too many rows before reading any. They are counted only if there are lines enough."""
+    check_shape(0, attributes)
+    room = min(MAX_ROWS, MAX_CELLS // attributes)
+    if text.count("\n", start) >= room:
+        check_shape(sum(1 for _ in islice(row.finditer(text, start), room + 1)), attributes)

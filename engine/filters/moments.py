@@ -20,7 +20,7 @@ def means(data: Dataset) -> Floats:
 
 def means_and_modes(data: Dataset) -> Floats:
     """Each numeric attribute's mean and each nominal one's commonest label. NaN where there is neither."""
-    typical = means(data)
+    typical = _filling_means(data.values, data.weights)
     for column, attribute in enumerate(data.attributes):
         if attribute.is_nominal and attribute.labels:
             typical[column] = _mode(data.values, column, data.weights, len(attribute.labels))
@@ -51,6 +51,24 @@ def _sums(values: Floats, weights: Floats) -> Floats:
                 sums[0, column] += weight
                 sums[1, column] += weight * value
                 sums[2, column] += weight * value * value
+    return sums
+
+
+@kernel
+def _filling_means(values: Floats, weights: Floats) -> Floats:
+    """Means whose divisor is the whole weight less each missing value's, which rounds differently."""
+    whole = 0.0
+    for weight in weights:
+        whole += weight
+    known, sums = np.full(values.shape[1], whole), np.zeros(values.shape[1])
+    for row, weight in enumerate(weights):
+        for column in range(values.shape[1]):
+            if math.isnan(values[row, column]):
+                known[column] -= weight
+            else:
+                sums[column] += weight * values[row, column]
+    for column in range(values.shape[1]):
+        sums[column] = sums[column] / known[column] if known[column] > 1e-6 else 0
     return sums
 
 

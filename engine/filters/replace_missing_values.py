@@ -1,9 +1,11 @@
 """Filling in missing values."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
 from engine.filters.columns import fitted
@@ -21,16 +23,19 @@ class ReplaceMissingValues(Filter):
     include_class: bool = option("-unset-class-temporarily", False, "Fill in the class too.")
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
-        typical = means_and_modes(data)
-        if data.class_index is not None and not self.include_class:
-            typical[data.class_index] = np.nan
+        @cache  # often nothing is missing, and then they are never needed
+        def typical() -> Floats:
+            values = means_and_modes(data)
+            if data.class_index is not None and not self.include_class:
+                values[data.class_index] = np.nan
+            return values
 
         def apply(batch: Dataset) -> Dataset:
             missing = np.isnan(batch.values)
             if not missing.any():
                 return batch
             return batch.with_columns(
-                batch.attributes, np.where(missing, typical, batch.values), batch.class_index
+                batch.attributes, np.where(missing, typical(), batch.values), batch.class_index
             )
 
         return fitted(data, apply)

@@ -21,14 +21,13 @@ class SupervisedNominalToBinary(Indicating):
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
         columns = nominal_inputs(data, range(len(data.attributes)))
-        if data.class_attribute.is_numeric:
+        ranked = data.class_attribute.is_numeric
+        if self.nominal and not self.every_label and (data.label_counts[columns] <= 2).all():
+            return recoded(data, {})
+        if ranked:
             labelled = data.labelled()
             return recoded(data, {column: self._ladder(labelled, column) for column in columns})
-        if not self.nominal or self.every_label or any(data.label_counts[column] > 2 for column in columns):
-            return recoded(
-                data, {each: self.one_for_each_label(data.attributes[each], line) for each in columns}
-            )
-        return recoded(data, {})
+        return recoded(data, {each: self.one_for_each_label(data.attributes[each], line) for each in columns})
 
     def _ladder(self, data: Dataset, column: int) -> Recoding:
         """An attribute for each cut in the ranking, as in CART (Breiman and others, 1984)."""

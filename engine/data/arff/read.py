@@ -1,18 +1,43 @@
 """An ARFF file as a dataset."""
 
-from itertools import islice
+import re
 
-from engine.data import limits
-from engine.data.arff.header import CONTENT_LINE, read_header
-from engine.data.arff.rows import read_rows
+import numpy as np
+
+from engine.data import limits, quick
+from engine.data.arff.header import CONTENT_LINE, Header, read_header
+from engine.data.arff.rows import Column, read_rows
+from engine.data.arff.tokens import tokens
 from engine.data.dataset import Dataset
+from engine.errors import DataError
 
 
 def read_arff(text: str) -> Dataset:
     header = read_header(text)
-    width = len(header.attributes)
-    room = min(limits.MAX_ROWS, limits.MAX_CELLS // width)
-    if text.count("\n", header.end) > room:
-        rows = islice(CONTENT_LINE.finditer(text, header.end), room + 1)
-        limits.check_shape(sum(1 for _ in rows), width)
-    return read_rows(text, header)
+    limits.check_rows(text, header.end, CONTENT_LINE, len(header.attributes))
+    data = read_plain_rows(text, header) if len(text) >= quick.LEAST_SIZE else None
+    return read_rows(text, header) if data is None else data
+
+
+def read_plain_rows(text: str, header: Header) -> Dataset | None:
+    """Dense rows without weights, with one comma between values. None for anything else, faults included."""
+    start = header.end
+    if text.find("%", start) >= 0:
+        text, start = re.sub(r"\n[ \t]*%.*", "", text[start:]), 0
+    grid = quick.read_grid(text, start, quick.Layout([each.type == "numeric" for each in header.attributes]))
+    if grid is None:
+        return None
+    attributes = list(header.attributes)
+    for at, texts in grid.texts.items():
+        column = Column(attributes[at])
+        words = [each.strip(" \t") for each in texts]
+        try:
+            if any(tokens(word) != [word] for word in words):
+                return None
+            grid.values[:, at] = np.array([column[word] for word in words])[
+                grid.values[:, at].astype(np.int64)
+            ]
+        except DataError:
+            return None
+        attributes[at] = column.attribute
+    return Dataset(header.relation, tuple(attributes), grid.values, np.ones(len(grid.values)))

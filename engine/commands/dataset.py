@@ -1,0 +1,98 @@
+"""`tenfold dataset show`: how a file is read."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from engine.arrays import Json
+from engine.data.bundled import bundled_files
+from engine.data.cells import cell_rows
+from engine.data.dataset import Attribute, Dataset
+from engine.data.health import check_health
+from engine.data.read import examine_file
+from engine.data.reading import TYPES, Choices
+from engine.data.summary import Summary, summaries
+from engine.errors import EngineError
+from engine.printing import printed
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="tenfold dataset")
+    show = parser.add_subparsers(required=True, dest="command").add_parser(
+        "show", help="describe a data file"
+    )
+    show.add_argument("file", type=Path, help="ARFF, CSV, TSV or xlsx, gzipped or not, or a bundled dataset")
+    show.add_argument("--json", action="store_true", help="print the attributes, rows and weights")
+    add_choice_arguments(show)
+    arguments = parser.parse_args(argv)
+    path = (
+        arguments.file
+        if arguments.file.exists()
+        else bundled_files().get(str(arguments.file), arguments.file)
+    )
+    try:
+        reading = examine_file(path, choices_of(arguments))
+        data = reading.settled()
+    except EngineError as error:
+        print(f"{arguments.file}: {error}", file=sys.stderr)
+        return 1
+    print(json.dumps(as_json(data)) if arguments.json else "\n".join([*_described(data), *reading.notes]))
+    return 0
+
+
+def add_choice_arguments(parser: argparse.ArgumentParser) -> None:
+    kinds = f"read a column as one of: {', '.join(TYPES)}"
+    parser.add_argument("--type", action="append", default=[], type=_typing, metavar="NAME=TYPE", help=kinds)
+    parser.add_argument("--header", action=argparse.BooleanOptionalAction, help="the first row holds names")
+    parser.add_argument("--sheet", help="the sheet of a workbook to read")
+
+
+def choices_of(arguments: argparse.Namespace) -> Choices:
+    return Choices(types=dict(arguments.type), header=arguments.header, sheet=arguments.sheet)
+
+
+def as_json(data: Dataset) -> Json:
+    attributes = [_declared(attribute) for attribute in data.attributes]
+    return {"attributes": attributes, "rows": cell_rows(data), "weights": data.weights.tolist()}
+
+
+def _typing(text: str) -> tuple[str, str]:
+    name, equals, kind = text.rpartition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write NAME=TYPE, not {text!r}")
+    return name, kind
+
+
+def _declared(attribute: Attribute) -> Json:
+    return {"name": attribute.name, "type": attribute.type} | (
+        {"labels": attribute.labels} if attribute.is_nominal else {}
+    )
+
+
+def _described(data: Dataset) -> list[str]:
+    table = [("Attribute", "Type", "Missing", "Distinct", "Values")]
+    table += [
+        (each.name, each.type, str(each.missing), str(each.distinct), _values(each))
+        for each in summaries(data)
+    ]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = [f"{data.relation}: {len(data):,} instances, {len(data.attributes):,} attributes", ""]
+    lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+    lines += ["", *(finding.message for finding in check_health(data.with_class(len(data.attributes) - 1)))]
+    # A file's text must not reach the terminal as control codes.
+    return ["".join(each if each.isprintable() else " " for each in line) for line in lines]
+
+
+def _values(summary: Summary) -> str:
+    if summary.label_counts is not None:
+        counts = [f"{label} ({count})" for label, count in summary.label_counts.items()]
+        return ", ".join(counts[:5]) + ", …" * (len(counts) > 5)
+    figures = {
+        "min": summary.minimum,
+        "max": summary.maximum,
+        "mean": summary.mean,
+        "deviation": summary.deviation,
+    }
+    known = (f"{name} {printed(value, 3)}" for name, value in figures.items() if value is not None)
+    return ", ".join(known) if summary.type == "numeric" else ""

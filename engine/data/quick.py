@@ -1,0 +1,90 @@
+"""pandas as a fast reader of large, regular text. Anything irregular is left to the reference readers."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data import limits
+from engine.progress import steps
+
+LEAST_SIZE = 2_500_000
+"""Below this many characters, importing pandas takes longer than it saves."""
+_PIECE = 1_500_000
+
+
+class Layout(NamedTuple):
+    numeric: Sequence[bool]
+    separator: str = ","
+    quote: str | None = None
+    decimal: str = "."
+    missing: tuple[str, ...] = ("?",)
+
+
+class Grid(NamedTuple):
+    values: Floats
+    """Numbers, or in a column of text the place of each cell in `texts`."""
+    texts: dict[int, list[str]]
+
+
+def read_grid(text: str, start: int, layout: Layout) -> Grid | None:
+    """None unless each row has every cell, and each numeric cell is a finite number or missing."""
+    lines = text.count("\n", start) + 1
+    if lines * len(layout.numeric) > 2 * limits.MAX_CELLS:
+        return None  # mostly blank lines
+    values = np.empty((lines, len(layout.numeric)))
+    places: dict[int, dict[str, int]] = {at: {} for at, numeric in enumerate(layout.numeric) if not numeric}
+    filled = 0
+    for begin, end in steps(list(_pieces(text, start))):
+        if piece := text[begin:end].strip("\n"):
+            try:
+                filled += _fill(values[filled:], piece, layout, places)
+            except (ValueError, OverflowError, csv.Error):
+                return None
+    return Grid(values[:filled], {column: list(found) for column, found in places.items()})
+
+
+def _pieces(text: str, start: int) -> Iterator[tuple[int, int]]:
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield start, end
+        start = end
+
+
+def _fill(values: Floats, piece: str, layout: Layout, places: dict[int, dict[str, int]]) -> int:
+    import pandas as pd
+
+    width = len(layout.numeric)
+    dialect: dict[str, Any] = {"delimiter": layout.separator, "skipinitialspace": True}
+    dialect |= {"quotechar": layout.quote} if layout.quote else {"quoting": csv.QUOTE_NONE}
+    # pandas takes its width from the first row, refuses longer rows and pads shorter ones.
+    if len(next(csv.reader([piece.partition("\n")[0]], **dialect))) != width or piece[0] == "\ufeff":
+        raise ValueError("an irregular first row")
+    frame = pd.read_csv(
+        io.BytesIO(piece.encode()),
+        header=None,
+        dtype=dict.fromkeys(places, object),
+        keep_default_na=False,
+        na_values={column: layout.missing for column in range(width) if column not in places},
+        decimal=layout.decimal,
+        low_memory=False,
+        **dialect,
+    )
+    values = values[: len(frame)]
+    separators = len(frame) * (width - 1)
+    for column, (_, cells) in enumerate(frame.items()):
+        if column in places:
+            codes, texts = pd.factorize(cells.to_numpy())
+            found = places[column]
+            values[:, column] = np.array([found.setdefault(each, len(found)) for each in texts])[codes]
+            separators += np.bincount(codes) @ [each.count(layout.separator) for each in texts]
+        elif cells.dtype.kind in "fi":
+            values[:, column] = cells.to_numpy()
+        else:
+            raise ValueError("text among numbers")
+    if frame.shape[1] != width or separators != piece.count(layout.separator) or np.isinf(values).any():
+        raise ValueError("a short row or an infinite number")
+    return len(frame)

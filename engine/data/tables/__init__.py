@@ -1,0 +1,1 @@
+"""Tables as spreadsheets save them: CSV, TSV and xlsx."""

@@ -1,0 +1,140 @@
+"""A table of text as a dataset."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from engine.data import limits
+from engine.data.cells import parse_number
+from engine.data.dataset import Dataset
+from engine.data.reading import Choices, Doubt, Reading
+from engine.data.tables.columns import MISSING, TextColumn, Typed
+from engine.data.tables.numbers import POINT, styled_number
+from engine.data.tables.rows import Row, Table
+from engine.data.tables.write import unguarded
+from engine.data.text import shown
+from engine.errors import DataError
+
+_BATCH_CELLS = 200_000
+_TOTALS = ("total", "totals", "sum", "grand total")
+
+
+def read_table(relation: str, table: Table, choices: Choices, usual_style: str | None) -> Reading:
+    """`usual_style` is the decimal mark to assume where no column proves one."""
+    first = next(table.rows, None)
+    if first is None:
+        raise DataError("the file is empty")
+    headed = choices.header is not False
+    header = first if headed else Row(first.line, [""] * len(first.cells))
+    cells = _Cells(header, table.rows if headed else chain([first], table.rows))
+    names = _names(header, cells)
+    style = _file_style(cells, names, usual_style)
+    typed = [cells.column(at, name).typed(choices.types.get(name), style) for at, name in names.items()]
+    doubts = [column.doubt for column in typed if column.doubt]
+    if choices.header is None and _looks_like_values([header.cells[at] for at in names], typed):
+        cause = (
+            f"the first row, {shown(','.join(first.cells))}, looks like values. Say whether it is a header"
+        )
+        doubts.insert(0, Doubt(cause, first.line))
+    notes = title_notes(table.titles) + [column.note for column in typed if column.note]
+    values = np.column_stack([column.values for column in typed])
+    data = Dataset(relation, tuple(column.attribute for column in typed), values, np.ones(len(values)))
+    return Reading(data, (*notes, *cells.notes), tuple(doubts))
+
+
+def title_notes(titles: list[Row]) -> list[str]:
+    return [
+        f"Line {line} is left out as a title: {shown(' '.join(cells).strip())}." for line, cells in titles
+    ]
+
+
+class _Cells:
+    """The body of a table, kept compactly: each batch of a column is one string."""
+
+    def __init__(self, header: Row, rows: Iterator[Row]) -> None:
+        self.notes: list[str] = []
+        self._lines = array("q")
+        self._batches: list[list[str]] = [[] for _ in header.cells]
+        while batch := list(islice(rows, _BATCH_CELLS // len(header.cells) + 1)):
+            self._lines.extend(row.line for row in batch)
+            limits.check_shape(len(self._lines), len(header.cells))
+            columns = zip(*(_fitted(row, header) for row in batch), strict=True)
+            for batches, column in zip(self._batches, columns, strict=True):
+                batches.append("\0".join(column))
+            self.notes = _total_notes(batch[-1])
+
+    def column(self, at: int, name: str) -> TextColumn:
+        return TextColumn.of(
+            name, chain.from_iterable(each.split("\0") for each in self._batches[at]), self._lines
+        )
+
+    def is_empty(self, at: int) -> bool:
+        return not any(batch.strip("\0") for batch in self._batches[at])
+
+    def has_commas(self, at: int) -> bool:
+        return any("," in batch for batch in self._batches[at])
+
+
+def _total_notes(last: Row) -> list[str]:
+    word = next(filter(None, last.cells), "")
+    return [f"The last row looks like a total, yet is read as an instance: {shown(word)}."] * (
+        word.lower() in _TOTALS
+    )
+
+
+def _fitted(row: Row, header: Row) -> list[str]:
+    width = len(header.cells)
+    if row.cells == header.cells and width > 1 and not any(map(parse_number, row.cells)):
+        raise DataError(f"the header, {shown(','.join(row.cells))}, appears again", row.line)
+    if len(row.cells) == width:
+        return row.cells
+    if any(row.cells[width:]):
+        extra = shown(",".join(row.cells[width:]))
+        raise DataError(
+            f"the row has {len(row.cells)} cells for {width} columns: {extra} is left over", row.line
+        )
+    rest = header.cells[len(row.cells) :]
+    if any(rest) or (rest and not any(header.cells)):
+        lacking = next(filter(None, rest), f"column {len(row.cells) + 1}")
+        raise DataError(
+            f"the row {shown(','.join(row.cells))} ends with no cell for {shown(lacking)}", row.line
+        )
+    return (row.cells + [""] * width)[:width]
+
+
+def _names(header: Row, cells: _Cells) -> dict[int, str]:
+    """By position. A column with neither a name nor a value is only a margin."""
+    names = {
+        at: unguarded(name) or f"column {at + 1}"
+        for at, name in enumerate(header.cells)
+        if name or not cells.is_empty(at)
+    }
+    name, count = Counter(names.values()).most_common(1)[0]
+    if count > 1:
+        numbers = ". If the file has no header, say so" if parse_number(name) is not None else ""
+        raise DataError(f"two columns are named {shown(name)}{numbers}", header.line)
+    return names
+
+
+def _file_style(cells: _Cells, names: dict[int, str], usual: str | None) -> str | None:
+    """The decimal mark, if all the columns that prove one agree."""
+    if not any(map(cells.has_commas, names)):
+        return POINT
+    proved = {cells.column(at, name).style for at, name in names.items()} - {None}
+    return usual if not proved else proved.pop() if len(proved) == 1 else None
+
+
+def _looks_like_values(names: list[str], columns: list[Typed]) -> bool:
+    """Numbers head every numeric column (years aside), or most of the names come again as labels."""
+    pairs = [
+        (name, column.attribute) for name, column in zip(names, columns, strict=True) if name not in MISSING
+    ]
+    numbers = [
+        styled_number(name.replace(",", "."), POINT) for name, attribute in pairs if attribute.is_numeric
+    ]
+    if numbers:
+        return None not in numbers and not all(each in range(1900, 2101) for each in numbers)
+    return 2 * sum(name in attribute.labels for name, attribute in pairs) > len(pairs)

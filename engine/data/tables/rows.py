@@ -1,0 +1,104 @@
+"""The rows of a table, whatever its separator, without its title and empty rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from engine.data import limits
+from engine.data.text import shown
+from engine.errors import DataError
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
+_SAMPLE = 60
+_LINE = re.compile(r".*\n|.+")
+_DECLARED = re.compile(r'"?sep=([\t;,|])"?[\t;,|]*\n', re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quote: str = '"'
+
+
+class Table(NamedTuple):
+    titles: list[Row]
+    """What stands above the table."""
+    rows: Iterator[Row]
+    """The header, if there is one, comes first. Cells are trimmed, and rows may differ in length."""
+
+
+def csv_table(text: str, dialect: Dialect | None = None) -> Table:
+    limits.check_lines(text)
+    return table_of(_csv_rows(text, dialect or dialect_of(text)))
+
+
+def table_of(rows: Iterable[Row]) -> Table:
+    """A title is a leading row with far fewer cells filled than the table has."""
+    filled_rows = (row for row in rows if any(row.cells))
+    sample = list(islice(filled_rows, _SAMPLE))
+    filled = [sum(map(bool, row.cells)) for row in sample]
+    # The second fullest row, so that one overlong row can't turn the header into a title.
+    width = sorted(filled)[-2 if len(filled) > 2 else -1] if filled else 0
+    first = next((at for at, count in enumerate(filled) if 2 * count > width), 0)
+    return Table(sample[:first], chain(sample[first:], filled_rows))
+
+
+def dialect_of(text: str) -> Dialect:
+    """The separator that cuts the most rows into the same number of cells."""
+    head = text[:200_000]
+    # Weka itself saves CSV with single quotes.
+    single = re.search(r"(?m)(^|,)'[^'\n]*'(,|$)", head) and not re.search(r'(?m)(^|[\t;,|]) *"', head)
+    quote = "'" if single and not re.search(r"(?m)(^|,)'(?!(\\.|[^'\\\n])*+'(,|$))", text) else '"'
+    if declared := _DECLARED.match(text):
+        return Dialect(declared[1], quote)
+    dialects = [Dialect(separator, quote) for separator in SEPARATORS]
+    regularity = {dialect: _regularity(text, dialect) for dialect in dialects}
+    best = max(dialects, key=regularity.__getitem__)
+    return best if regularity[best] else Dialect(",", quote)
+
+
+def _regularity(text: str, dialect: Dialect) -> int:
+    widths: Counter[int] = Counter()
+    with suppress(DataError):  # a wrong separator breaks the quoting; a real fault is reported later
+        for row in islice((row for row in _csv_rows(text, dialect) if any(row.cells)), _SAMPLE):
+            widths[len(row.cells)] += 1
+    lone = widths.pop(1, 0)
+    return max(widths.values()) if widths and 3 * widths.total() >= lone else 0
+
+
+def _csv_rows(text: str, dialect: Dialect) -> Iterator[Row]:
+    # Blanks after a closing quote are harmless, but anything else there means that a quote is unbalanced.
+    padding = re.compile(rf'(?<=") +(?=[{dialect.separator}\n]|$)')
+    lines = (_unpadded(match[0], padding) for match in _LINE.finditer(text))
+    reader = csv.reader(
+        lines,
+        delimiter=dialect.separator,
+        quotechar=dialect.quote,
+        escapechar="\\" if dialect.quote == "'" else None,
+        skipinitialspace=True,
+        strict=True,
+    )
+    if _DECLARED.match(text):
+        next(reader)
+    line = reader.line_num + 1
+    try:
+        for cells in reader:
+            limits.check_shape(0, len(cells))
+            yield Row(line, list(map(str.strip, cells)))
+            line = reader.line_num + 1
+    except csv.Error:
+        content = next(islice(_LINE.finditer(text), line - 1, None))[0].strip()
+        cause = f"a quote is not closed at the end of its cell, or a cell is too long, in {shown(content)}"
+        raise DataError(cause, line) from None
+
+
+def _unpadded(line: str, padding: re.Pattern[str]) -> str:
+    return padding.sub("", line) if '" ' in line and '"" ' not in line else line
