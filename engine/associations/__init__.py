@@ -1,0 +1,1 @@
+"""Schemes that find rules among any of the attributes."""

@@ -1,0 +1,119 @@
+"""Apriori, lowering the support in steps until it has enough rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import nlargest
+from itertools import count
+from typing import ClassVar
+
+from engine.arrays import Json
+from engine.associations.base import Associator
+from engine.associations.itemsets import Items, Itemset
+from engine.associations.rules import METRICS, Rule, all_rules, confident_rules, rule
+from engine.associations.text import itemset_lines, rule_lines
+from engine.data.dataset import Dataset
+from engine.errors import EngineError, SchemeError
+from engine.lines import Line
+from engine.lines.miners import OLD_APRIORI
+from engine.printing import printed
+from engine.schemes.base import option
+
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Apriori(Associator):
+    """Finds the best rules among combinations of labels that occur often."""
+
+    weka_name = "weka.associations.Apriori"
+    fixed: ClassVar = {"-S": "-1.0"}
+    inert: ClassVar = {"-R": 0, "-V": 0}
+
+    list_itemsets: bool = option("-I", False, "List the large itemsets too.")
+    rules: int = option("-N", 10, "The number of rules wanted.", least=1)
+    metric: int = option("-T", 0, "What rules are ranked by.", choices=dict(enumerate(METRICS)))
+    least_metric: float = option("-C", 0.9, "The lowest score that a rule may have.")
+    step: float = option("-D", 0.05, "How much the support falls in each cycle.", least=0.0001, most=1)
+    most_support: float = option("-U", 1.0, "The highest support.", above=0, most=1)
+    least_support: float = option("-M", 0.1, "The lowest support.", least=0, most=1)
+    class_rules: bool = option("-A", False, "Find only rules that predict the class.")
+    skip_first: bool = option("-Z", False, "Treat each attribute's first label as missing.")
+    class_number: int = option("-c", -1, "With -A, the class, counted from 1; -1 is the last.", least=-1)
+
+    def report(self, data: Dataset, line: Line) -> Json:
+        self._check(data)
+        items, old = Items(data, int(self.skip_first)), OLD_APRIORI.on(line)
+        lowest = max(self.least_support, 1 / len(data))
+        support = max(self.most_support - self.step, lowest)
+        for cycles in count(1):  # noqa: B007
+            least, most = int(support * len(data) + 0.5), int(self.most_support * len(data) + 0.5)
+            levels = self._large(data, items, least, most)
+            best = nlargest(self.rules, self._rules(items, levels, len(data)), lambda each: self._rank(each, old))
+            following = support - self.step if support == lowest or support - self.step > lowest else lowest
+            if len(best) == self.rules or following < lowest - TOLERANCE:
+                break
+            support = following
+        support = following + self.step
+        lines = [
+            "\nApriori\n=======\n",
+            f"Minimum support: {printed(support, 2)} ({int(support * len(data) + 0.5)} instances)",
+            f"Minimum metric <{METRICS[self.metric]}>: {printed(self.least_metric, 2)}",
+            f"Number of cycles performed: {cycles}\n\nGenerated sets of large itemsets:",
+            *itemset_lines(items, levels, self.list_itemsets, self.class_rules),
+            "\nBest rules found:\n",
+            *rule_lines(items, best, self.rules, self.metric, self.class_rules or (old and not self.metric)),
+        ]
+        found = len(levels) > (not self.class_rules)
+        return {
+            "model": "\n".join(lines) + "\n" if found else "\nNo large itemsets and rules found!\n",
+            "rules": len(best),
+            "best_rules": [_fields(items, each) for each in best],
+            "minimum_support": support,
+            "cycles": cycles,
+            "large_itemsets": [len(level) for level in levels],
+        }
+
+    def _check(self, data: Dataset) -> None:
+        for attribute in data.attributes:
+            if not attribute.is_nominal:
+                raise EngineError(
+                    f"Apriori needs nominal attributes, but {attribute.name!r} is {attribute.type}. "
+                    "Discretize or remove it first."
+                )
+        if not len(data):
+            raise EngineError("Apriori needs at least one instance.")
+        if self.class_rules and self.metric:
+            raise SchemeError("Apriori ranks class rules (-A) by confidence only (-T 0).")
+        if self.class_rules and not 0 != self.class_number <= len(data.attributes):
+            raise SchemeError(f"Apriori's -c must be -1, or from 1 to {len(data.attributes)}.")
+
+    def _large(self, data: Dataset, items: Items, least: int, most: int) -> list[list[Itemset]]:
+        """For class rules, each itemset begins with its class."""
+        if not self.class_rules:
+            return items.large([(item,) for item in range(len(items.names))], least, most)
+        target = len(data.attributes) - 1 if self.class_number < 0 else self.class_number - 1
+        classes = [item for item, column in enumerate(items.columns) if column == target]
+        others = [item for item, column in enumerate(items.columns) if column != target]
+        return items.large([(label, item) for label in classes for item in others], least, most)
+
+    def _rules(self, items: Items, levels: list[list[Itemset]], instances: int) -> Iterator[Rule]:
+        for itemset in (each for level in levels for each in level):
+            if self.class_rules:
+                tried = iter([rule(items, itemset, itemset[:1], instances)])
+            elif self.metric:
+                tried = all_rules(items, itemset, instances)
+            else:
+                tried = confident_rules(items, itemset, self.least_metric, instances)
+            yield from (each for each in tried if getattr(each, METRICS[self.metric]) >= self.least_metric)
+
+    def _rank(self, rule: Rule, old: bool) -> tuple[float, int]:
+        score = getattr(rule, METRICS[self.metric])
+        return round(score, 9) if old else score, rule.support
+
+
+def _fields(items: Items, rule: Rule) -> Json:
+    return {
+        "premise": [items.names[item] for item in rule.premise],
+        "consequence": [items.names[item] for item in rule.consequence],
+        **{name: getattr(rule, name) for name in ("support", "premise_support", *METRICS)},
+    }

@@ -1,0 +1,39 @@
+"""Itemsets and rules as text."""
+
+from collections.abc import Iterator
+
+from engine.associations.itemsets import Items, Itemset
+from engine.associations.rules import Rule
+from engine.printing import printed
+
+
+def itemset_lines(items: Items, levels: list[list[Itemset]], listed: bool, with_class: bool) -> Iterator[str]:
+    for size, level in enumerate(levels, 1):
+        yield f"\nSize of set of large itemsets L({size}): {len(level)}"
+        if not listed:
+            continue
+        yield f"\nLarge Itemsets L({size}):"
+        for itemset in level:
+            shown = itemset[with_class:]
+            yield _counted(items, shown, items.support(shown))
+            if with_class:
+                yield f"{items.labels[itemset[0]]}  {items.support(itemset)}"
+
+
+def rule_lines(items: Items, rules: list[Rule], wanted: int, metric: int, brief: bool) -> Iterator[str]:
+    for number, rule in enumerate(rules, 1):
+        scores = [
+            f"conf:({printed(rule.confidence, 2)})",
+            f"lift:({printed(rule.lift, 2)})",
+            f"lev:({printed(rule.leverage, 2)}) [{int(rule.leverage * rule.instances)}]",
+            f"conv:({printed(rule.conviction, 2)})",
+        ]
+        if not brief:
+            scores[metric] = f"< {scores[metric]}>" if metric else f"<{scores[metric]}>"
+        premise = _counted(items, rule.premise, rule.premise_support)
+        consequence = _counted(items, rule.consequence, rule.support)
+        yield f"{number:{len(str(wanted))}}. {premise} ==> {consequence}    {scores[0] if brief else ' '.join(scores)}"
+
+
+def _counted(items: Items, itemset: Itemset, support: int) -> str:
+    return f"{' '.join(items.names[item] for item in itemset)} {support}"

@@ -1,0 +1,1 @@
+"""Schemes that group instances without using a class."""

@@ -1,0 +1,83 @@
+"""k-means, by Lloyd's algorithm."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.clusterers.base import Clusterer, Clustering
+from engine.clusterers.centres import middles, nearest_centres, scaled
+from engine.clusterers.text import centroid_table, starting_points
+from engine.data.dataset import Dataset
+from engine.filters.replace_missing_values import ReplaceMissingValues
+from engine.learners.neighbours.distance import Distance
+from engine.lines import Line
+from engine.lines.miners import OLD_K_MEANS
+from engine.printing import java_text
+from engine.progress import steps
+from engine.random import next_int, seeded
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimpleKMeans(Clusterer):
+    """Groups instances round k centres, starting from instances picked at random."""
+
+    weka_name = "weka.clusterers.SimpleKMeans"
+    fixed: ClassVar = {"-init": "0"}
+    # All but the last tune canopies, which are never switched on.
+    inert: ClassVar = dict.fromkeys(
+        ("-max-candidates", "-periodic-pruning", "-min-density", "-t1", "-t2", "-num-slots"), 1
+    )
+
+    keep_missing: bool = option("-M", False, "Don't replace missing values with the mean or mode.")
+    clusters: int = option("-N", 2, "The number of clusters.", least=1)
+    distance: Distance = option("-A", "weka.core.EuclideanDistance", "With Manhattan, centres are medians.")
+    iterations: int = option("-I", 500, "The most iterations.", least=1, most=2**31 - 1)
+    keep_order: bool = option("-O", False, "Keep the instances in order.")
+    seed: int = option("-S", 10, "The seed for the starting points.")
+
+    def cluster(self, data: Dataset, line: Line) -> Clustering:
+        old, medians = OLD_K_MEANS.on(line), not self.distance.squared
+        if not self.keep_missing:
+            data = ReplaceMissingValues(include_class=False).fit(data, line).data
+        starts, order = self._start(data)
+        mixed, space = data.take(order), self.distance.space(data)
+        points = scaled(mixed.values, space)
+        centres, previous, rounds = starts, np.zeros(len(data), np.int64), 0
+        for rounds in steps(range(1, self.iterations + 1)):  # noqa: B007
+            nearest, distances = nearest_centres(points, centres, space)
+            used = np.bincount(nearest, minlength=len(centres)) > 0
+            centres = middles(mixed, nearest, len(centres), medians)[used]
+            if np.array_equal(nearest, previous):
+                break
+            previous = nearest
+        members = (used.cumsum() - 1)[nearest]
+        final, final_distances = nearest_centres(points, centres, space)
+        weights = np.ones(len(data)) if old else mixed.weights
+        errors = distances if old else final_distances
+        error = float(np.cumsum(errors if medians else errors * errors * weights)[-1])
+        whole = middles(data, np.zeros(len(data), np.int64), 1, medians)
+        text = [
+            f"\nkMeans\n======\n\nNumber of iterations: {rounds}\n",
+            "Sum of within cluster distances" if medians else "Within cluster sum of squared errors",
+            f": {java_text(error)}",
+            "" if old else starting_points(data, starts),
+            "" if self.keep_missing else "\nMissing values globally replaced with mean/mode",
+            centroid_table(data, np.vstack([whole, centres]), np.bincount(members, weights), old),
+        ]
+        facts = {"squared_error": error, "iterations": rounds}
+        return Clustering(final[np.argsort(order)], len(centres), "".join(text), facts)
+
+    def _start(self, data: Dataset) -> tuple[Floats, Ints]:
+        """The first distinct instances of a shuffle, and the order that it has reached by then."""
+        state, order = seeded(self.seed), np.arange(len(data))
+        starts: dict[bytes, int] = {}
+        for last in range(len(data) - 1, -1, -1):
+            other = next_int(state, last + 1)
+            starts.setdefault(np.nan_to_num(data.values[order[other]] + 0.0, nan=np.inf).tobytes(), order[other])
+            order[last], order[other] = order[other], order[last]
+            if len(starts) == self.clusters:
+                break
+        return data.values[list(starts.values())], np.arange(len(data)) if self.keep_order else order

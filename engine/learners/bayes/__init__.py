@@ -1,0 +1,1 @@
+"""The estimates behind NaiveBayes, and their layout as text."""

@@ -1,0 +1,122 @@
+"""What NaiveBayes learns about each attribute within each class (John and Langley, 1995).
+
+A numeric attribute is first rounded to its precision: the mean gap between its distinct values.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.kernel import kernel
+
+DEFAULT_PRECISION = 0.01
+DEVIATIONS_PER_STEP = 6
+"""At its narrowest, a normal curve has three deviations on each side within one step of precision."""
+
+
+class Estimates(NamedTuple):
+    first_label: Ints
+    """Attribute `a` has the rows of `counts` from `first_label[a]` to `first_label[a + 1]`."""
+    counts: Floats
+    """By label and class, starting from Laplace's 1."""
+    precision: Floats
+    weight: Floats
+    """By attribute and class, as are `mean` and `deviation`."""
+    mean: Floats
+    deviation: Floats
+
+
+class Kernels(NamedTuple):
+    """Each attribute's distinct rounded values within each class, ascending."""
+
+    first: Ints
+    """Where those of `attribute * classes + class` begin. Empty if normal curves are used instead."""
+    centres: Floats
+    weights: Floats
+
+
+NO_KERNELS = Kernels(np.empty(0, np.int64), np.empty(0), np.empty(0))
+
+
+def estimate(data: Dataset) -> Estimates:
+    first_label = np.zeros(len(data.attributes) + 1, np.int64)
+    data.label_counts.cumsum(out=first_label[1:])
+    precision = np.full(len(data.attributes), DEFAULT_PRECISION)
+    if len(data) and not data.label_counts.all():
+        whole, rows = data.origin or (data, np.arange(len(data)))
+        _mean_gaps(whole.values, whole.ranks, rows, data.label_counts, precision)
+    weight, mean, deviation = np.zeros((3, len(data.attributes), data.class_count))
+    counts = np.ones((first_label[-1], data.class_count))
+    estimates = Estimates(first_label, counts, precision, weight, mean, deviation)
+    _tally(data.values, data.targets, data.weights, estimates)
+    return estimates
+
+
+def place_kernels(data: Dataset, estimates: Estimates) -> Kernels:
+    """Also replaces each deviation with the kernels' width: their range over the root of their weight."""
+    sizes = np.zeros(estimates.weight.shape, np.int64)
+    centres, weights = [np.empty(0)], [np.empty(0)]
+    for column in np.flatnonzero(data.label_counts == 0):
+        precision = estimates.precision[column]
+        known = ~np.isnan(data.values[:, column]) & (data.weights > 0)
+        levels, level = np.unique(np.rint(data.values[known, column] / precision), return_inverse=True)
+        cells, cell = np.unique(data.targets[known].astype(np.int64) * len(levels) + level, return_inverse=True)
+        label, level = np.divmod(cells, max(len(levels), 1))
+        centres.append(levels[level] * precision)
+        weights.append(np.bincount(cell, data.weights[known]))
+        sizes[column] = np.bincount(label, minlength=data.class_count)
+        present = sizes[column] > 0
+        last = sizes[column].cumsum()[present] - 1
+        spread = centres[-1][last] - centres[-1][last - sizes[column, present] + 1]
+        width = spread / np.sqrt(estimates.weight[column, present])
+        estimates.deviation[column, present] = np.maximum(width, precision / DEVIATIONS_PER_STEP)
+    return Kernels(np.append(0, sizes.cumsum()), np.concatenate(centres), np.concatenate(weights))
+
+
+@kernel
+def _mean_gaps(values: Floats, ranks: Ints, rows: Ints, label_counts: Ints, precision: Floats) -> None:
+    ordered = np.empty(len(values))
+    for column in range(len(label_counts)):
+        if label_counts[column]:
+            continue
+        ordered.fill(np.nan)
+        for row in rows:
+            ordered[ranks[column, row]] = values[row, column]
+        total, gaps, previous = 0.0, 0, np.nan
+        for value in ordered:
+            if value > previous:
+                total += value - previous
+                gaps += 1
+            if not np.isnan(value):
+                previous = value
+        if gaps:
+            precision[column] = total / gaps
+
+
+@kernel
+def _tally(values: Floats, targets: Floats, weights: Floats, estimates: Estimates) -> None:
+    first_label, counts, precision, weight, mean, deviation = estimates
+    sums, squares = np.zeros(weight.shape), np.zeros(weight.shape)
+    for row in range(len(values)):
+        label, share = int(targets[row]), weights[row]
+        for column in range(len(precision)):
+            value = values[row, column]
+            if np.isnan(value):
+                continue
+            if first_label[column] < first_label[column + 1]:
+                counts[first_label[column] + int(value), label] += share
+            else:
+                value = np.rint(value / precision[column]) * precision[column]
+                sums[column, label] += value * share
+                squares[column, label] += value * value * share
+            weight[column, label] += share
+    for column in range(len(precision)):
+        for label in range(weight.shape[1]):
+            variance = 0.0
+            if weight[column, label] > 0:
+                mean[column, label] = sums[column, label] / weight[column, label]
+                scatter = squares[column, label] - mean[column, label] * sums[column, label]
+                variance = abs(scatter) / weight[column, label]
+            deviation[column, label] = max(np.sqrt(variance), precision[column] / DEVIATIONS_PER_STEP)

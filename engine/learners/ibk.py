@@ -1,0 +1,150 @@
+"""Instance-based learning (Aha, Kibler and Albert, 1991)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Json
+from engine.data.dataset import Dataset
+from engine.errors import SchemeError
+from engine.kernel import kernel
+from engine.learners.base import Learner, Model
+from engine.learners.neighbours.blocks import Blocks, arrange
+from engine.learners.neighbours.distance import Space
+from engine.learners.neighbours.search import Found, NeighbourSearch, aim, find_nearest, room, with_ties
+from engine.lines import Line
+from engine.progress import steps
+from engine.schemes.base import option
+
+BATCH = 2048
+"""The instances predicted between reports of progress."""
+NEAREST = 0.001
+"""Added to a distance before it is inverted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class IBk(Learner):
+    """Predicts from the nearest training instances."""
+
+    weka_name = "weka.classifiers.lazy.IBk"
+    class_types = ("nominal", "numeric")
+
+    neighbours: int = option("-K", 1, "The number of neighbours.", least=1, most=2**31 - 1)
+    window: int = option("-W", 0, "Keep only this many of the latest instances; 0 keeps all.", least=0)
+    choose_k: bool = option("-X", False, "Choose the number of neighbours, up to -K, by leaving one out.")
+    squared_error: bool = option("-E", False, "With -X and a numeric class, minimise the squared error.")
+    inverse: bool = option("-I", False, "Weight neighbours by 1 / distance.")
+    similarity: bool = option("-F", False, "Weight neighbours by 1 - distance.")
+    search: NeighbourSearch = option("-A", "weka.core.neighboursearch.LinearNNSearch", "How neighbours are found.")
+
+    def learn(self, data: Dataset, line: Line) -> Model:
+        if self.inverse and self.similarity:
+            raise SchemeError("IBk takes -I or -F, not both.")
+        data = data.labelled()
+        if 0 < self.window < len(data):
+            data = data.take(np.arange(len(data) - self.window, len(data)))
+        k = self._best_k(data) if self.choose_k and len(data) else self.neighbours
+        return Neighbourhood(self, data, k)
+
+    def _best_k(self, data: Dataset) -> int:
+        most = min(self.neighbours, len(data))
+        errors = np.zeros(most)
+        for start, votes in _polls(self, data, data, most, leave_out=True):
+            actual = data.targets[start : start + len(votes), None]
+            if data.class_attribute.is_nominal:
+                misses = votes.argmax(axis=2) != actual
+            else:
+                misses = np.abs(votes[:, :, 0] - actual) ** (2 if self.squared_error else 1)
+            errors = np.vstack([errors, misses]).cumsum(axis=0)[-1]
+        return int(errors[::-1].argmin()) + 1
+
+
+@dataclass(frozen=True)
+class Neighbourhood(Model):
+    scheme: IBk
+    training: Dataset
+    k: int
+
+    def predict(self, data: Dataset) -> Floats:
+        classes = self.training.class_count
+        if not len(self.training) or not len(data):
+            return np.full((len(data), classes), self.training.class_attribute.is_nominal / classes)
+        return np.concatenate([votes[:, 0] for _, votes in _polls(self.scheme, self.training, data, self.k)])
+
+    def describe(self) -> str:
+        if not len(self.training):
+            return "Warning: no training instances - ZeroR model used."
+        scheme = self.scheme
+        kind = "inverse-distance-weighted " if scheme.inverse else "similarity-weighted " * scheme.similarity
+        text = f"IB1 instance-based classifier\nusing {self.k} {kind}nearest neighbour(s) for classification\n"
+        if scheme.window:
+            text += f"using a maximum of {scheme.window} (windowed) training instances\n"
+        return text
+
+    def facts(self) -> Json:
+        return {"neighbours": self.k}
+
+
+class Voters(NamedTuple):
+    values: Floats
+    targets: Floats
+    weights: Floats
+    nominal: bool
+    inverse: bool
+    similarity: bool
+
+
+def _polls(
+    scheme: IBk, training: Dataset, data: Dataset, k: int, leave_out: bool = False
+) -> Iterator[tuple[int, Floats]]:
+    """Each batch's first row and predictions: for `k` alone or, leaving each row out, from `k` down to 1."""
+    space = scheme.search.distance.space(training)
+    blocks = arrange(training.values, space)
+    found, nominal = room(blocks), training.class_attribute.is_nominal
+    voters = Voters(training.values, training.targets, training.weights, nominal, scheme.inverse, scheme.similarity)
+    for start in steps(range(0, len(data), BATCH)):
+        batch = data.values[start : start + BATCH]
+        votes = np.empty((len(batch), k if leave_out else 1, training.class_count))
+        _poll(batch, start if leave_out else -BATCH, voters, space, blocks, k, found, votes)
+        yield start, votes
+
+
+@kernel
+def _poll(
+    batch: Floats, first_row: int, voters: Voters, space: Space, blocks: Blocks, k: int, found: Found, votes: Floats
+) -> None:
+    distances, attributes = found.distances, batch.shape[1] - 1
+    for row in range(len(batch)):
+        aim(batch[row], voters.values, space, blocks, found.query)
+        count = find_nearest(space, blocks, k, first_row + row, found)
+        if space.squared:
+            for place in range(count):
+                distances[place] = np.sqrt(distances[place])
+        for fewer in range(votes.shape[1]):
+            if fewer:
+                count = with_ties(distances, count, k - fewer)
+            # Weka's choice of k is matched only if distances shrink again for each k that is tried.
+            for place in range(count):
+                distances[place] = np.sqrt(distances[place] * distances[place] / attributes)
+            _vote(voters, found, count, votes[row, fewer])
+
+
+@kernel
+def _vote(voters: Voters, found: Found, count: int, votes: Floats) -> None:
+    # Each class starts with a small share, so that none has a probability of zero.
+    votes.fill(1 / len(voters.values) if voters.nominal else 0.0)
+    total = len(votes) / len(voters.values) if voters.nominal else 0.0
+    for place in range(count):
+        row, distance = found.rows[place], found.distances[place]
+        weight = 1 / (distance + NEAREST) if voters.inverse else 1 - distance if voters.similarity else 1.0
+        weight *= voters.weights[row]
+        if voters.nominal:
+            votes[int(voters.targets[row])] += weight
+        else:
+            votes[0] += voters.targets[row] * weight
+        total += weight
+    if total > 0:
+        for label in range(len(votes)):
+            votes[label] /= total

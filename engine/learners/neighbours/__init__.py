@@ -1,0 +1,1 @@
+"""Distances between instances, and the search for the nearest."""

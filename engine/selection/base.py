@@ -1,0 +1,101 @@
+"""An evaluator gives attributes a merit, and a search uses the merits to choose some."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from engine.arrays import Json
+from engine.data.dataset import Dataset
+from engine.errors import EngineError, SchemeError
+from engine.lines import Line
+from engine.schemes.base import Scheme
+from engine.schemes.parse import parse_scheme
+
+Subset = tuple[int, ...]
+"""Attributes by index, ascending."""
+Merit = Callable[[Subset], float]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    chosen: tuple[int, ...]
+    method: list[str]
+    """Lines that describe the search."""
+    facts: Json
+    listing: list[str] = field(default_factory=list)
+    """Lines to print before the choice."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search(Scheme, ABC):
+    ranks: ClassVar[bool]
+    """Whether it takes attributes one at a time, rather than in subsets."""
+
+    @abstractmethod
+    def search(self, data: Dataset, merit: Merit, line: Line) -> Outcome: ...
+
+
+@dataclass(frozen=True)
+class Judge:
+    """An evaluator, ready for one dataset."""
+
+    merit: Merit
+    description: list[str]
+    complete: Callable[[Subset], Subset] = tuple
+    """Has the last word on what the search chose."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluator(Scheme, ABC):
+    ranks: ClassVar[bool]
+    """Whether it judges attributes one at a time, rather than in subsets."""
+
+    @abstractmethod
+    def judge(self, data: Dataset, line: Line) -> Judge: ...
+
+    def select(self, data: Dataset, search: Search | None, line: Line) -> tuple[Subset, Json]:
+        """The chosen attributes in Weka's order, and the result fields."""
+        name, usual = type(self).__name__, "Ranker" if self.ranks else "BestFirst"
+        search = search or parse_scheme(usual, Search)
+        if search.ranks != self.ranks:
+            raise SchemeError(f"{name} can't be searched by {type(search).__name__}. Use {usual}.")
+        target = data.class_attribute
+        if not (target.is_nominal or (target.is_numeric and not self.ranks)):
+            raise EngineError(f"{name} needs a nominal class, but {target.name!r} is {target.type}.")
+        if not len(data.labelled()):
+            raise EngineError(f"{name} needs at least one instance whose class is known.")
+        judge = self.judge(data, line)
+        outcome = search.search(data, judge.merit, line)
+        chosen = judge.complete(outcome.chosen)
+        names = [data.attributes[column].name for column in chosen]
+        fields = {"selected": names, "selected_count": len(names), **outcome.facts}
+        return chosen, fields | {"model": self._describe(data, judge, outcome, chosen)}
+
+    def report(self, data: Dataset, search: Search | None, line: Line) -> Json:
+        return self.select(data, search, line)[1]
+
+    def _describe(self, data: Dataset, judge: Judge, outcome: Outcome, chosen: Subset) -> str:
+        target = data.class_attribute
+        kind = "nominal" if target.is_nominal else "numeric"
+        title = "Attribute Evaluator" if self.ranks else "Attribute Subset Evaluator"
+        numbers = ",".join(str(column + 1) for column in chosen)
+        lines = [
+            "\n\n=== Attribute Selection on all input data ===\n\nSearch Method:",
+            *(f"\t{each}" for each in outcome.method),
+            f"\n{title} (supervised, Class ({kind}): {data.class_column + 1} {target.name}):",
+            *(f"\t{each}" for each in judge.description),
+            "",
+            *outcome.listing,
+            f"Selected attributes: {numbers} : {len(chosen)}\n" if chosen else "Selected attributes: ",
+        ]
+        names = [] if self.ranks else [f"{'':21}{data.attributes[column].name}\n" for column in chosen]
+        return "\n".join(lines) + "".join(names)
+
+
+def reduced(data: Dataset, columns: tuple[int, ...]) -> Dataset:
+    """Only these attributes, in this order. The class, if there is one, must be among them."""
+    target = None if data.class_index is None else columns.index(data.class_index)
+    return data.with_columns(tuple(data.attributes[each] for each in columns), data.values[:, columns], target)

@@ -1,0 +1,64 @@
+"""How closely two attributes go together, from 0 to 1.
+
+Where that can't be told, an attribute counts as useless for the class and as a copy of any other.
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.dataset import Dataset
+from engine.filters.moments import means_and_modes
+from engine.lines import Line
+from engine.lines.miners import UNWEIGHTED_SELECTION
+from engine.selection.tables import TINY, coded, discretized, entropies, share_missing
+
+
+class Correlations(Protocol):
+    spreads: list[float]
+    """Each attribute's weight in a subset."""
+
+    def between(self, first: int, second: int) -> float: ...
+
+
+class Uncertainty:
+    """Symmetrical uncertainty, for a nominal class."""
+
+    def __init__(self, data: Dataset, missing_apart: bool, line: Line) -> None:
+        self.spreads = [1.0] * len(data.attributes)
+        self._codes = coded(discretized(data, line), not UNWEIGHTED_SELECTION.on(line))
+        self._missing_apart, self._target = missing_apart, data.class_column
+
+    def between(self, first: int, second: int) -> float:
+        table = self._codes.table(first, second)
+        rows, columns, within = entropies(table if self._missing_apart else share_missing(table, False))
+        shared = 2 * (columns - within) / (rows + columns) if min(rows, columns) > TINY else 0.0
+        return shared if abs(shared) > TINY else float(second != self._target)
+
+
+class Pearson:
+    """For a numeric class. A nominal attribute is an indicator for each label, weighted by its frequency."""
+
+    def __init__(self, data: Dataset, missing_apart: bool, line: Line) -> None:
+        usual = means_and_modes(data)
+        if missing_apart:
+            usual = np.where(data.label_counts > 0, data.label_counts, usual)
+        filled = np.where(np.isnan(data.values), np.nan_to_num(usual), data.values).T
+        self._target = data.class_column
+        self._parts: list[Floats] = []
+        self._centred: list[Floats] = []
+        self.spreads = []
+        for values, labels, mean in zip(filled, data.label_counts, usual, strict=True):
+            parts = (values == np.unique(values)[:, None]).astype(float) if labels else np.ones((1, len(data)))
+            centred = parts - parts.mean(axis=1, keepdims=True) if labels else values[None] - np.nan_to_num(mean)
+            self._parts.append(parts)
+            self._centred.append(centred)
+            self.spreads.append(float(np.sqrt(parts.mean(axis=1) @ (centred**2).mean(axis=1))))
+
+    def between(self, first: int, second: int) -> float:
+        one, other = self._centred[first], self._centred[second]
+        shares = self._parts[first] @ self._parts[second].T / one.shape[1]
+        scales = np.sqrt(np.outer((one**2).sum(axis=1), (other**2).sum(axis=1)))
+        unknown = np.full(scales.shape, float(second != self._target))
+        return float((shares * np.divide(np.abs(one @ other.T), scales, out=unknown, where=scales > 0)).sum())

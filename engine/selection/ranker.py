@@ -1,0 +1,54 @@
+"""Attributes in order of their own merit."""
+
+import math
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.data.dataset import Dataset
+from engine.filters.ranges import positions
+from engine.lines import Line
+from engine.printing import padded
+from engine.schemes.base import option
+from engine.selection.base import Merit, Outcome, Search
+from engine.sorting import sorted_rows
+
+NO_THRESHOLD = -sys.float_info.max
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranker(Search):
+    """Ranks the attributes, and keeps the best."""
+
+    weka_name = "weka.attributeSelection.Ranker"
+    ranks = True
+
+    ignored: str = option("-P", "", "Attributes to leave out of the ranking.")
+    threshold: float = option("-T", NO_THRESHOLD, "Keep only attributes whose merit is above this.")
+    keep: int = option("-N", -1, "How many attributes to keep; -1 keeps all.", least=-1)
+
+    def search(self, data: Dataset, merit: Merit, line: Line) -> Outcome:
+        ignored = positions(self.ignored, len(data.attributes)) if self.ignored else []
+        columns = [each for each in range(len(data.attributes)) if each != data.class_index and each not in ignored]
+        merits = [merit((column,)) for column in columns]
+        ranking = [(columns[place], merits[place]) for place in sorted_rows(np.array(merits))[::-1]]
+        kept = ranking[: self.keep] if self.keep > 0 else [each for each in ranking if each[1] > self.threshold]
+        method = ["Attribute ranking."]
+        if self.ignored:
+            method.append("Ignored attributes: " + ",".join(str(column + 1) for column in ignored))
+        if self.threshold != NO_THRESHOLD:
+            method.append(f"Threshold for discarding attributes: {padded(self.threshold, 8, 4)}")
+        facts = {"merits": {data.attributes[column].name: value for column, value in ranking}}
+        return Outcome(tuple(column for column, _ in kept), method, facts, _listing(data, kept))
+
+
+def _listing(data: Dataset, ranking: list[tuple[int, float]]) -> list[str]:
+    # The smallest merit gets three significant figures.
+    places = max((int(-math.log10(abs(value) % 1)) + 3 for _, value in ranking if value % 1), default=0)
+    digits = int(math.log(len(data.attributes))) + 2
+    rows = [
+        f"{padded(value, places + 3, places)}{column + 1:{digits}} {data.attributes[column].name}"
+        for column, value in ranking
+    ]
+    return ["Ranked attributes:", *rows, ""]

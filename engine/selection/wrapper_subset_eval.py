@@ -1,0 +1,62 @@
+"""The wrapper approach (Kohavi and John, 1997)."""
+
+from dataclasses import dataclass
+from statistics import fmean, pstdev
+from typing import ClassVar
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.data.dataset import Dataset
+from engine.evaluation.folds import cross_validation
+from engine.evaluation.measures import measures
+from engine.evaluation.testing import cross_predictions
+from engine.learners.base import Learner
+from engine.lines import Line
+from engine.random import seeded
+from engine.schemes.base import option
+from engine.schemes.write import weka_words
+from engine.selection.base import Evaluator, Judge, Subset, reduced
+
+MOST_REPEATS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrapperSubsetEval(Evaluator):
+    """Judges attributes by cross-validating a classifier on them."""
+
+    weka_name = "weka.attributeSelection.WrapperSubsetEval"
+    ranks = False
+    fixed: ClassVar = {"-E": "DEFAULT"}
+
+    learner: Learner = option("-B", "weka.classifiers.rules.ZeroR", "The classifier.", trailing=True)
+    folds: int = option("-F", 5, "The number of folds.", least=2)
+    threshold: float = option("-T", 0.01, "Repeat while the deviation is over this share of the mean.")
+    shuffle_seed: int = option("-R", 1, "The seed for the folds.")
+
+    def judge(self, data: Dataset, line: Line) -> Judge:
+        nominal = data.class_attribute.is_nominal
+
+        def merit(subset: Subset) -> float:
+            view, state = reduced(data, tuple(sorted((*subset, data.class_column)))), seeded(self.shuffle_seed)
+            errors = [self._error(view, state, line)]
+            while len(errors) < MOST_REPEATS and self._unsettled(errors):
+                errors.append(self._error(view, state, line))
+            error = float(np.cumsum(errors)[-1]) / len(errors)
+            return 1 - error if nominal else -error
+
+        description = [
+            "Wrapper Subset Evaluator",
+            f"Learning scheme: {self.learner.weka_name}",
+            "Scheme options: " + "".join(f"{word} " for word in weka_words(self.learner, line)[1:]),
+            f"Subset evaluation: {'classification accuracy' if nominal else 'RMSE'}",
+            f"Number of folds for accuracy estimation: {self.folds}",
+        ]
+        return Judge(merit, description)
+
+    def _error(self, data: Dataset, state: Ints, line: Line) -> float:
+        figures = measures(cross_predictions(self.learner, data, cross_validation(data, self.folds, state), line), line)
+        return float(figures["incorrect"] / figures["tested"] if data.class_attribute.is_nominal else figures["rmse"])
+
+    def _unsettled(self, errors: list[float]) -> bool:
+        return self.threshold >= 0 and (len(errors) == 1 or pstdev(errors) > self.threshold * fmean(errors))
