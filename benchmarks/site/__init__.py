@@ -1,0 +1,1 @@
+"""What the site costs: `python -m benchmarks.site --json`. docs/performance.md has the method."""

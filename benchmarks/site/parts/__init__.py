@@ -1,0 +1,1 @@
+"""Each module here has `measure(site)`, which returns some of the figures."""

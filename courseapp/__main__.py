@@ -1,0 +1,3 @@
+from courseapp.cli import main
+
+raise SystemExit(main())

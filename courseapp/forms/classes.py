@@ -1,0 +1,87 @@
+"""Running a class: its settings, dates, people and extensions."""
+
+from typing import Any
+
+from django import forms
+
+from courseapp.forms.accounts import time_zones
+from courseapp.models.courses import Course, Lesson
+from courseapp.models.enrolments import Role
+
+ROLES = [(role.value, role.label) for role in Role if role is not Role.VISITING_ADMIN]
+LARGEST_ROSTER = 5_000_000
+
+
+def may_lower_field() -> forms.Field:
+    return forms.BooleanField(label="Save even if late answers lose points", required=False)
+
+
+class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+    time_zone = forms.ChoiceField(
+        choices=time_zones, help_text="The dates below are in this zone. Each reader sees them in their own."
+    )
+    may_lower = may_lower_field()
+
+    class Meta:
+        model = Course
+        fields = ["published", "joining", "time_zone", "late_penalty", "late_days", "pass_mark"]
+        labels = {"published": "Published: students can see the course"}
+        help_texts = {
+            "late_days": "0 closes a lesson when it is due. Leave it empty to take answers at any time."
+        }
+
+
+class DatesForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Lesson
+        fields = ["release_at", "due_at"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, label in (("release_at", "opens"), ("due_at", "is due")):
+            attributes = {"type": "datetime-local", "aria-label": f"{self.instance.title} {label}"}
+            self.fields[name].widget = forms.DateTimeInput(attributes, "%Y-%m-%dT%H:%M")
+
+    def clean(self) -> None:
+        release, due = self.cleaned_data.get("release_at"), self.cleaned_data.get("due_at")
+        if release and due and due <= release:
+            self.add_error("due_at", "It must open before it is due.")
+        for name, moment in (("release_at", release), ("due_at", due)):
+            if moment and not 2000 <= moment.year <= 2200:
+                self.add_error(name, "Check the year.")
+
+
+class AddPersonForm(forms.Form):
+    email = forms.EmailField()
+    role = forms.TypedChoiceField(choices=ROLES, coerce=lambda value: Role(int(value)))
+
+
+class RosterForm(forms.Form):
+    roster = forms.FileField(
+        label="A roster as CSV",
+        help_text="It needs a column of email addresses. Names and student numbers are read too.",
+    )
+
+    def clean_roster(self) -> bytes:
+        upload = self.cleaned_data["roster"]
+        if upload.size > LARGEST_ROSTER:
+            raise forms.ValidationError(f"A roster may be at most {LARGEST_ROSTER // 10**6} MB.")
+        return bytes(upload.read())
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(choices=ROLES, coerce=lambda value: Role(int(value)))
+    active = forms.BooleanField(
+        label="In the course", required=False, help_text="Someone who is taken out keeps their answers."
+    )
+
+
+class ExtensionForm(forms.Form):
+    lesson = forms.ChoiceField(label="For")
+    days = forms.IntegerField(label="Calendar days", min_value=0, max_value=366, help_text="0 withdraws it.")
+    may_lower = may_lower_field()
+
+    def __init__(self, lessons: list[Lesson], data: Any = None) -> None:
+        super().__init__(data)
+        due = [(str(lesson.pk), lesson.title) for lesson in lessons if lesson.due_at]
+        self.fields["lesson"].choices = [("all", "Every lesson"), *due]  # type: ignore[attr-defined]

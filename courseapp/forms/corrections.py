@@ -1,0 +1,212 @@
+"""The ways to correct a key. Each form makes an edit to the question's text, and says what it does."""
+
+from typing import Any
+
+from django import forms
+from django.utils.html import strip_tags
+from django.utils.safestring import mark_safe
+
+from courseapp.forms.experiments import ExperimentForm
+from courseapp.grading.reading import Unreadable, read_number
+from courseapp.grading.rounding import spelled
+from courseapp.models.questions import Question
+from courseapp.services import corrections
+from courseapp.services.datasets import usable_in
+
+PLACES = {0: "A whole number", 1: "1 decimal place", **{n: f"{n} decimal places" for n in (2, 3, 4)}}
+
+
+def places_field(**options: Any) -> forms.Field:
+    return forms.TypedMultipleChoiceField(
+        label="Roundings to accept",
+        choices=PLACES,
+        coerce=int,
+        widget=forms.CheckboxSelectMultiple,
+        **options,
+    )
+
+
+class Correction(forms.Form):
+    title: str
+    about: str
+
+    def __init__(self, question: Question, data: Any = None) -> None:
+        super().__init__(data)
+        self.question = question
+        self.marking = question.current.grading.marking
+        self.prepare()
+
+    def prepare(self) -> None:
+        pass
+
+    def suits_question(self) -> bool:
+        return self.marking.status == "graded"
+
+    def correction(self) -> tuple[str, corrections.Edit]:
+        raise NotImplementedError
+
+
+class AnswerCorrection(Correction):
+    def prepare(self) -> None:
+        options = [(each.id, mark_safe(each.html)) for each in self.question.options]
+        self.fields["answer"] = (
+            forms.MultipleChoiceField(choices=options, widget=forms.CheckboxSelectMultiple)
+            if options
+            else forms.CharField(max_length=60, help_text="Give it in full: its roundings are accepted too.")
+        )
+
+    def clean_answer(self) -> list[str]:
+        given, rule = self.cleaned_data["answer"], self.marking.rule
+        if rule.kind != "number":
+            return ["\n".join(sorted(given))] if rule.kind == "multiple" else list(given)
+        try:
+            return [spelled(read_number(given, rule.unit)[0])]
+        except Unreadable as cause:
+            raise forms.ValidationError(str(cause)) from cause
+
+    def in_words(self) -> str:
+        return " or ".join(strip_tags(self.question.spelled(each)) for each in self.cleaned_data["answer"])
+
+
+class Accept(AnswerCorrection):
+    title = "Accept a further answer"
+    about = "The key stands, and another answer is right too."
+
+    def prepare(self) -> None:
+        super().prepare()
+        if variants := [(label, label) for label in self.question.wording.prompts if label]:
+            self.fields["variant"] = forms.ChoiceField(
+                choices=[("", "Every variant"), *variants], required=False
+            )
+
+    def correction(self) -> tuple[str, corrections.Edit]:
+        variant = self.cleaned_data.get("variant", "")
+        answers = [(variant, each) for each in self.cleaned_data["answer"]]
+        return f"accept {self.in_words()} too", corrections.accepting(self.question, answers)
+
+
+class Override(AnswerCorrection):
+    title = "Replace the answer"
+    about = "The key is wrong. State the right answer, in place of all that is accepted now."
+
+    def suits_question(self) -> bool:
+        return super().suits_question() and "" in self.question.wording.prompts
+
+    def correction(self) -> tuple[str, corrections.Edit]:
+        return f"the answer is {self.in_words()}", corrections.overriding(
+            self.question, self.cleaned_data["answer"]
+        )
+
+
+class Rerun(Correction, ExperimentForm):
+    title = "Change the experiment"
+    about = "The key was computed with the wrong settings. This changes them for this question alone."
+
+    def prepare(self) -> None:
+        self.offer(usable_in(self.question.lesson.course))
+        if (experiment := corrections.experiment_of(self.question)) is not None:
+            self.show(experiment)
+
+    def suits_question(self) -> bool:
+        return super().suits_question() and bool(self.initial.get("scheme"))
+
+    def correction(self) -> tuple[str, corrections.Edit]:
+        changed = {name for name in self.changed_data if name != "test_dataset"}
+        settings = self.experiment()
+        test = settings.pop("test")
+        kept = {
+            name: value for name, value in settings.items() if name.replace("class", "class_name") in changed
+        }
+        if (
+            "mode" in changed
+            or test.get("dataset", self.initial["test_dataset"]) != self.initial["test_dataset"]
+        ):
+            kept["test"] = test
+        kept |= {name: value for name, value in test.items() if name in changed - {"mode", "dataset"}}
+        return f"change the experiment's {', '.join(kept)}", corrections.rerunning(kept)
+
+
+class Rounding(Correction):
+    title = "Change the rounding"
+    about = "Accept other roundings, or anything within a distance of the key."
+
+    places = places_field(required=False)
+    tolerance = forms.DecimalField(
+        label="Or a tolerance",
+        required=False,
+        min_value=0,
+        max_digits=15,
+        help_text="It replaces the roundings.",
+    )
+
+    def prepare(self) -> None:
+        self.initial = {"places": self.marking.rule.places, "tolerance": self.marking.rule.tolerance}
+
+    def suits_question(self) -> bool:
+        return (
+            super().suits_question()
+            and self.marking.rule.kind == "number"
+            and self.marking.rule.unit != "count"
+        )
+
+    def clean(self) -> None:
+        if not self.cleaned_data.get("places") and self.cleaned_data.get("tolerance") is None:
+            raise forms.ValidationError("Choose a rounding or give a tolerance.")
+
+    def correction(self) -> tuple[str, corrections.Edit]:
+        places, tolerance = self.cleaned_data["places"], self.cleaned_data["tolerance"]
+        if tolerance is not None:
+            return f"accept anything within {tolerance}", lambda _: {"tolerance": tolerance, "places": None}
+        return f"round to {', '.join(map(str, places))} places", lambda _: {
+            "places": places,
+            "tolerance": None,
+        }
+
+
+class StatusCorrection(Correction):
+    status: str
+
+    def suits_question(self) -> bool:
+        return self.marking.status != self.status
+
+    def correction(self) -> tuple[str, corrections.Edit]:
+        return self.title.lower(), lambda _: {"status": None if self.status == "graded" else self.status}
+
+
+class Free(StatusCorrection):
+    title, status = "Give everyone credit", "free"
+    about = "Every student gets the full points, whether or not they answered."
+
+
+class Void(StatusCorrection):
+    title, status = "Void the question", "void"
+    about = "It no longer counts toward the total. Points already earned are kept unless you say otherwise."
+
+
+class Restore(StatusCorrection):
+    title, status = "Grade it again", "graded"
+    about = "The question counts as usual once more."
+
+
+WAYS: dict[str, type[Correction]] = {
+    way.__name__.lower(): way for way in (Accept, Override, Rerun, Rounding, Free, Void, Restore)
+}
+
+
+class CourseRoundingForm(forms.Form):
+    places = places_field()
+    own_rules_too = forms.BooleanField(
+        label="Also for questions that state their own rounding", required=False
+    )
+
+
+class ApplyForm(forms.Form):
+    token = forms.CharField(widget=forms.HiddenInput)
+    reason = forms.CharField(
+        max_length=2000,
+        widget=forms.Textarea(attrs={"rows": 2}),
+        help_text="Students see this in their notice and on the errata page, so don't give the answer away.",
+    )
+    may_lower = forms.BooleanField(
+        label="Let scores fall", required=False, help_text="Otherwise each student keeps their better score."
+    )

@@ -1,0 +1,29 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.core.validators import int_list_validator
+
+
+class DisputeForm(forms.Form):
+    value = forms.TypedChoiceField(label="Which answer was right?", widget=forms.RadioSelect)
+    message = forms.CharField(
+        label="Why?",
+        max_length=2000,
+        widget=forms.Textarea(attrs={"rows": 4}),
+        help_text="Say what you ran: your version of Weka, the options and the seed.",
+    )
+
+    def __init__(self, answers: Mapping[str, str], data: Any = None) -> None:
+        super().__init__(data, initial={"value": len(answers) - 1})
+        # By position, since an option's id may hint at the answer.
+        field: Any = self.fields["value"]
+        field.choices, field.coerce = list(enumerate(answers.values())), lambda at: list(answers)[int(at)]
+
+
+class ReplyForm(forms.Form):
+    disputes = forms.CharField(validators=[int_list_validator()])
+    text = forms.CharField(max_length=2000)
+
+    def clean_disputes(self) -> list[int]:
+        return [int(each[:18]) for each in self.cleaned_data["disputes"].split(",")]

@@ -1,0 +1,148 @@
+"""The one function that turns a student's answers to a question into a score.
+
+A standing depends only on the answers, the key's revisions and the deadline. So working it out again,
+at any time and in any order, gives the same result, which is what makes regrading safe.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from courseapp.grading.deadlines import Deadline
+from courseapp.grading.judge import judge
+from courseapp.grading.types import Key, Marking, Outcome, Verdict
+
+OTHER_VARIANT = Verdict(Outcome.UNREADABLE, "This answer was for settings that the question no longer uses.")
+COSTS_AN_ATTEMPT = (Outcome.INCORRECT, Outcome.WAITING)
+
+
+class Answer(NamedTuple):
+    text: str
+    variant: str
+    revision: int
+    """The number of the revision in force when it was given."""
+    at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revision:
+    number: int
+    marking: Marking
+    keys: dict[str, Key] | None
+    """By variant, once computed."""
+    keeps: Sequence[int] = ()
+    """Earlier revisions whose scores stand wherever they are better."""
+    fresh_from: int = 0
+    """Wrong answers given before this revision don't count toward the limit: they met a bad key."""
+    created: datetime
+    _verdicts: dict[tuple[str, str], Verdict] = field(default_factory=dict, compare=False)
+
+    def key(self, variant: str) -> Key | None:
+        """The computed key together with whatever else the instructor accepts."""
+        if self.keys is None or variant not in self.keys:
+            return None
+        parts = (self.keys[variant], self.marking.also, self.marking.also_in.get(variant, Key()))
+        return Key(
+            numbers=tuple(number for part in parts for number in part.numbers),
+            choices=tuple(choice for part in parts for choice in part.choices),
+        )
+
+    def verdict(self, text: str, variant: str) -> Verdict:
+        if (text, variant) not in self._verdicts:
+            dropped = self.keys is not None and variant not in self.keys
+            verdict = OTHER_VARIANT if dropped else judge(text, self.marking.rule, self.key(variant))
+            self._verdicts[text, variant] = verdict
+        return self._verdicts[text, variant]
+
+
+class Try(Struct, frozen=True, array_like=True):
+    text: str
+    verdict: Verdict
+    counted: bool
+    """Whether it uses one of the student's attempts."""
+    repeat: bool
+
+    @property
+    def summary(self) -> str:
+        outcome = self.verdict.outcome.replace("_", " ")
+        return outcome if self.counted else f"{outcome}, no attempt used"
+
+
+class Standing(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    points: Decimal = Decimal(0)
+    tries: tuple[Try, ...] = ()
+    variant: str | None = None
+    solved: bool = False
+    late: bool = False
+    kept: bool = False
+    """The points were earned under an earlier key, and are better than the current one gives."""
+
+    @property
+    def used(self) -> int:
+        return sum(each.counted for each in self.tries)
+
+    @property
+    def waiting(self) -> bool:
+        return any(each.verdict.outcome is Outcome.WAITING for each in self.tries)
+
+    def attempts_left(self, marking: Marking) -> int | None:
+        return None if marking.attempts is None else max(0, marking.attempts - self.used)
+
+    def can_answer(self, marking: Marking) -> bool:
+        return marking.status == "graded" and not self.solved and self.attempts_left(marking) != 0
+
+    def may_see_key(self, marking: Marking) -> bool:
+        return marking.status == "graded" and not self.can_answer(marking) and not self.waiting
+
+
+def standing(
+    answers: Sequence[Answer], revisions: Sequence[Revision], deadline: Deadline, enrolled: datetime
+) -> Standing:
+    """`revisions` are all of the question's, from number 1 to the one in force."""
+    best = _under(answers, revisions, deadline)
+    for number in revisions[-1].keeps:
+        if enrolled > revisions[number].created:
+            continue  # It had been replaced before this student came.
+        given_by_then = [answer for answer in answers if answer.revision <= number]
+        earlier = _under(given_by_then, revisions[:number], deadline)
+        if earlier.points > best.points:
+            best = replace(best, points=earlier.points, kept=True)
+    return best
+
+
+def _under(answers: Sequence[Answer], revisions: Sequence[Revision], deadline: Deadline) -> Standing:
+    current = revisions[-1]
+    marking = current.marking
+    tries: list[Try] = []
+    missed: set[tuple[str, str]] = set()
+    points, solved, late = Decimal(0), False, False
+    for answer in answers:
+        verdict = current.verdict(answer.text, answer.variant)
+        repeat, counted = (answer.variant, verdict.value) in missed, False
+        if solved or repeat:
+            pass
+        elif verdict.outcome is Outcome.CORRECT:
+            share = deadline.share(answer.at)
+            points = marking.points * marking.credit[min(len(missed), len(marking.credit) - 1)] * share
+            solved, late, counted = True, share < 1, True
+        elif verdict.outcome in COSTS_AN_ATTEMPT and _first_told(answer, revisions) in COSTS_AN_ATTEMPT:
+            missed.add((answer.variant, verdict.value))
+            counted = answer.revision >= current.fresh_from
+        tries.append(Try(answer.text, verdict, counted, repeat))
+    if marking.status != "graded":
+        points, late = marking.points if marking.status == "free" else Decimal(0), False
+    variant = answers[-1].variant if answers else None
+    return Standing(points=points, tries=tuple(tries), variant=variant, solved=solved, late=late)
+
+
+def _first_told(answer: Answer, revisions: Sequence[Revision]) -> Outcome:
+    """An answer that was accepted or cost nothing when first judged never costs an attempt later."""
+    for revision in revisions[answer.revision - 1 :]:
+        if revision.keys is not None:
+            return revision.verdict(answer.text, answer.variant).outcome
+    return Outcome.WAITING

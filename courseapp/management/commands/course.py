@@ -1,0 +1,57 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+from django.utils.text import slugify
+
+from courseapp.content.folder import read_folder, read_zip, write_folder, write_zip
+from courseapp.management.base import SiteCommand
+from courseapp.models.courses import Course
+from courseapp.services.imports import course_files, import_course
+
+
+class Command(SiteCommand):
+    help = "Move a course between a folder and the site. `course new` and `course keys` need no site."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        importing = actions.add_parser("import", help="make or update a course from a folder or zip")
+        importing.add_argument("folder", type=Path)
+        importing.add_argument("--slug", help="the course's name in addresses; by default the folder's")
+        exporting = actions.add_parser("export", help="write a course to a new folder, or to a .zip")
+        exporting.add_argument("slug")
+        exporting.add_argument("folder", type=Path)
+
+    def handle(self, *args: Any, action: str, folder: Path, slug: str | None, **options: Any) -> None:
+        self.prepare_site()
+        if action == "import":
+            self._import(folder, slugify(slug or folder.resolve().name.removesuffix(".zip")))
+        else:
+            self._export(folder, slug)
+
+    def _import(self, folder: Path, slug: str) -> None:
+        change = import_course(
+            slug, read_zip(folder.read_bytes()) if folder.is_file() else read_folder(folder)
+        )
+        if change.applied:
+            address = settings.PUBLIC_URL + change.course.get_absolute_url()
+            self.stdout.write(f"Imported {change.course.title}, at {address}")
+        else:
+            self.stdout.write(
+                "This moves keys that students have answered, so nothing has changed yet. "
+                f"Preview and apply it at {settings.PUBLIC_URL}{change.get_absolute_url()}"
+            )
+
+    def _export(self, folder: Path, slug: str | None) -> None:
+        course = Course.objects.filter(slug=slug).first()
+        if course is None:
+            known = ", ".join(Course.objects.values_list("slug", flat=True))
+            raise CommandError(f"There is no course {slug!r}. The site has: {known}.")
+        if folder.is_file() or any(folder.glob("*")):
+            raise CommandError(f"{folder} exists and isn't empty. Name a new one.")
+        if folder.suffix == ".zip":
+            folder.write_bytes(write_zip(course_files(course)))
+        else:
+            write_folder(course_files(course), folder)
+        self.stdout.write(f"Wrote {course.title} to {folder}")

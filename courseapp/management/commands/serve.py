@@ -1,0 +1,52 @@
+import signal
+import socket
+import threading
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser, call_command
+from django.db import connection
+
+from courseapp.celery import LANES, app
+from courseapp.management.base import SiteCommand
+from courseapp.management.processes import Child, stop
+
+HOST = "127.0.0.1"
+
+
+class Command(SiteCommand):
+    help = "Start the site and its workers. Ctrl-C stops them all."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *args: Any, port: int, **options: Any) -> None:
+        try:
+            socket.create_server((HOST, port)).close()
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Port {port} can't be used ({error}). Choose another with --port.") from error
+        address = f"http://{HOST}:{port}"
+        self._declare_queues()
+        call_command("prepare", address=address)
+        connection.close()
+
+        stopping = threading.Event()
+        for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(each, lambda *_: stopping.set())
+        children = [Child("web", "--bind", f"{HOST}:{port}"), *(Child("worker", lane) for lane in LANES)]
+        self.stdout.write(f"Tenfold is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.")
+        self.stdout.flush()
+        try:
+            while not stopping.wait(1):
+                for child in children:
+                    if child.restart_if_dead():
+                        self.stderr.write(f"`{' '.join(child.arguments)}` stopped, and was started again.")
+        finally:
+            stop(children, patience=3)
+
+    def _declare_queues(self) -> None:
+        """Workers that start together would race to create the embedded broker's tables."""
+        if not settings.REDIS_URL:
+            with app.connection_for_write() as broker:
+                for lane in LANES:
+                    app.amqp.queues[lane](broker.default_channel).declare()

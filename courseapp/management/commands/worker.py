@@ -1,0 +1,25 @@
+import os
+from typing import Any
+
+from django.core.management import CommandParser
+
+from courseapp.celery import LANES, app
+from courseapp.management.base import SiteCommand
+from courseapp.management.processes import end_with_parent
+
+
+class Command(SiteCommand):
+    help = "Run one lane's jobs, with Celery."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("lane", choices=LANES)
+        parser.add_argument("--processes", type=int, default=2)
+
+    def handle(self, *args: Any, lane: str, processes: int, **options: Any) -> None:
+        end_with_parent()
+        # Pages come first, then keys and regrades, then students' own runs.
+        os.nice(5 if lane == "grading" else 10)
+        os.environ.update(C_FORCE_ROOT="1", CELERY_SKIP_CHECKS="1")
+        flags = [f"--queues={lane}", f"--concurrency={processes}", f"--hostname={lane}-{os.getpid()}@%h"]
+        quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
+        app.start(["--quiet", "worker", *flags, *quiet, *(["--beat"] if lane == "grading" else [])])

@@ -1,0 +1,7 @@
+"""What the site stores, by noun. Import a model from its own module."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -1,0 +1,39 @@
+from django.db import models
+from django.urls import reverse
+
+from courseapp.content.folder import COURSE_FILE
+from courseapp.models.courses import Course
+from courseapp.models.jobs import Job
+from courseapp.models.users import User
+
+
+class Change(models.Model):
+    """An edit to a course: a correction, an import, a new version of a dataset or an undo."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="changes")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    summary = models.TextField(help_text="What it does. Staff see this; it may give a key away")
+    reason = models.TextField(blank=True, help_text="Why. Students see this")
+    texts = models.JSONField(
+        default=dict, help_text="By file name, its text before and after; null if absent"
+    )
+    pins = models.JSONField(default=dict, help_text="By dataset name, its version's id before and after")
+    recompute = models.JSONField(default=list, help_text="Questions whose key a newer engine moves")
+    undoes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="undone_by")
+    keep_better = models.BooleanField(default=True)
+    created = models.DateTimeField(auto_now_add=True)
+    applied = models.DateTimeField(null=True)
+    is_correction = models.BooleanField(default=False, help_text="It moved a key that students had met")
+    regrade = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def get_absolute_url(self) -> str:
+        return reverse("change", args=[self.course.slug, self.pk])
+
+    @property
+    def can_be_undone(self) -> bool:
+        """The change that made the course has nothing before it, and an old engine can't be brought back."""
+        made_course = self.texts.get(COURSE_FILE, [""])[0] is None
+        return bool(self.applied and (self.texts or self.pins) and not made_course)

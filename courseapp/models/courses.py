@@ -1,0 +1,76 @@
+"""A course's text is the truth. Titles, pages and questions are worked out from it when it changes."""
+
+import secrets
+
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+def joining_code() -> str:
+    return "".join(secrets.choice("ABCDEFGHJKMNPQRSTUVWXYZ23456789") for _ in range(8))
+
+
+class Course(models.Model):
+    class Joining(models.TextChoices):
+        OPEN = "open", "Anyone with an account"
+        CODE = "code", "Anyone with the code"
+        ROSTER = "roster", "Only those on the roster"
+
+    slug = models.SlugField(max_length=80, unique=True)
+    title = models.TextField()
+    description = models.TextField(blank=True)
+    source = models.TextField(blank=True, help_text="course.yaml")
+    published = models.BooleanField(default=False)
+    joining = models.CharField("who may enrol", max_length=10, choices=Joining, default=Joining.OPEN)
+    code = models.CharField(max_length=20, default=joining_code)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    late_penalty = models.PositiveSmallIntegerField(
+        "percentage lost for each day late", default=0, validators=[MaxValueValidator(100)]
+    )
+    late_days = models.PositiveSmallIntegerField(
+        "days that late answers are taken", null=True, blank=True, validators=[MaxValueValidator(366)]
+    )
+    pass_mark = models.PositiveSmallIntegerField(
+        "percentage that earns a statement of completion", default=70, validators=[MaxValueValidator(100)]
+    )
+    past_errata = models.JSONField(default=list, help_text="Corrections made before it was imported")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("course", args=[self.slug])
+
+
+class Lesson(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="lessons")
+    slug = models.TextField(help_text="The file's stem")
+    position = models.PositiveIntegerField(default=0)
+    title = models.TextField()
+    unit = models.TextField(blank=True)
+    video = models.TextField(blank=True)
+    source = models.TextField()
+    page = models.JSONField(default=dict)
+    figures_job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")
+    points = models.FloatField(default=0, help_text="What its questions and leagues are worth")
+    draft = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False, help_text="Gone from the text, and kept for its answers")
+    release_at = models.DateTimeField(null=True, blank=True)
+    due_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["course", "slug"], name="one_lesson_a_slug")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("lesson", args=[self.course.slug, self.slug])
+
+    @property
+    def is_released(self) -> bool:
+        return not (self.draft or self.removed or (self.release_at and self.release_at > timezone.now()))

@@ -1,0 +1,73 @@
+from datetime import datetime
+
+from django.db import models
+
+from courseapp.grading.deadlines import Deadline, extended
+from courseapp.models.courses import Course, Lesson
+from courseapp.models.users import User
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones before it may."""
+
+    STUDENT = 1
+    ASSISTANT = 2
+    INSTRUCTOR = 3
+    VISITING_ADMIN = 4
+
+
+class Enrolment(models.Model):
+    """Whoever writes a student's scores locks this row first."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="enrolments")
+    user = models.ForeignKey(User, models.CASCADE, related_name="enrolments")
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.STUDENT)
+    active = models.BooleanField(default=True, help_text="Someone who is removed keeps their answers")
+    student_number = models.CharField(max_length=64, blank=True)
+    extensions = models.JSONField(default=dict, blank=True, help_text='Days by lesson id, or under "all"')
+    posing = models.BooleanField(default=False, help_text="Staff who are viewing the course as a student")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_enrolment_a_user")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.course}"
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role >= Role.ASSISTANT
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role >= Role.INSTRUCTOR
+
+    def may_read(self, lesson: Lesson) -> bool:
+        return lesson.is_released or (self.is_staff and not lesson.removed)
+
+    def is_locked_out(self, lesson: Lesson, now: datetime) -> bool:
+        return not self.is_staff and self.deadline(lesson).is_closed(now)
+
+    def deadline(self, lesson: Lesson) -> Deadline:
+        if lesson.due_at is None:
+            return Deadline()
+        course = self.course
+        days = self.extensions.get(str(lesson.pk), self.extensions.get("all", 0))
+        due = extended(lesson.due_at, days, course.time_zone)
+        closes = None if course.late_days is None else extended(due, course.late_days, course.time_zone)
+        return Deadline(due, closes, course.late_penalty)
+
+
+class Invitation(models.Model):
+    """A student on the roster who has no account yet."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="invitations")
+    email = models.EmailField(db_index=True)
+    name = models.CharField(max_length=150, blank=True)
+    student_number = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "email"], name="one_invitation_an_address")]
+
+    def __str__(self) -> str:
+        return self.email

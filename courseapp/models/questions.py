@@ -1,0 +1,122 @@
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+from django.db import models
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
+
+from courseapp.content.page import QuestionText
+from courseapp.digests import digest
+from courseapp.grading.judge import accepted
+from courseapp.grading.score import Revision
+from courseapp.grading.types import Key, Marking
+from courseapp.models.changes import Change
+from courseapp.models.courses import Lesson
+from courseapp.models.jobs import Job
+
+
+class Option(NamedTuple):
+    id: str
+    html: str
+    token: str
+    """Stands for the id in pages, since an author's id may hint at the answer."""
+
+
+class Question(models.Model):
+    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="questions")
+    slug = models.TextField()
+    position = models.PositiveIntegerField(default=0)
+    text = models.JSONField(default=dict)
+    key = models.ForeignKey("KeyRevision", models.RESTRICT, null=True, related_name="+")
+    near_misses = models.JSONField(default=dict, help_text="By variant and answer, the cause and its hint")
+    diagnosis_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    cleared = models.PositiveIntegerField(
+        default=0, help_text="The revision that staff last found to be right"
+    )
+    removed = models.BooleanField(default=False, help_text="Gone from the text, and kept for its answers")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["lesson", "slug"], name="one_question_a_slug")]
+
+    def __str__(self) -> str:
+        return self.wording.summary
+
+    @cached_property
+    def wording(self) -> QuestionText:
+        return msgspec.convert(self.text, QuestionText)
+
+    @cached_property
+    def options(self) -> list[Option]:
+        return [Option(id, html, digest(self.pk, id)[:12]) for id, html in self.wording.options]
+
+    def spelled(self, answer: str) -> str:
+        """An answer as HTML: the text as typed, or the options that it chose."""
+        chosen = [option.html for option in self.options if option.id in answer.split("\n")]
+        return mark_safe("; ".join(chosen)) if chosen else escape(answer)
+
+    def near_miss(self, variant: str, value: str) -> tuple[str, str]:
+        """The likely cause of a wrong answer and its hint, or two empty texts."""
+        cause, hint = self.near_misses.get(variant, {}).get(value, ("", ""))
+        return cause, hint
+
+    @property
+    def title(self) -> str:
+        return f"{self.lesson.title}, question {self.position + 1}"
+
+    @property
+    def key_error(self) -> str:
+        key = self.current
+        return key.job.error if key.keys is None and key.job else ""
+
+    @property
+    def accepted(self) -> dict[str, list[str]]:
+        """By variant, as HTML, the exact answers that the current key accepts. Never for students' eyes."""
+        return self.accepted_by(self.current.grading)
+
+    def accepted_by(self, revision: Revision) -> dict[str, list[str]]:
+        keys = {variant: key for variant in revision.keys or () if (key := revision.key(variant))}
+        return {
+            variant: [self.spelled(each) for each in key.choices or accepted(revision.marking.rule, key)]
+            for variant, key in keys.items()
+        }
+
+    @property
+    def current(self) -> "KeyRevision":
+        """`key` is empty only inside the transaction that makes the question."""
+        assert self.key is not None
+        return self.key
+
+
+class KeyRevision(models.Model):
+    """Append-only, except that `keys` is filled in once, when its job ends."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    change = models.ForeignKey(Change, models.RESTRICT, related_name="revisions")
+    marking = models.JSONField()
+    recipe = models.JSONField()
+    datasets = models.JSONField(help_text="The digest of each dataset that the recipe names")
+    keys = models.JSONField(null=True)
+    engine = models.CharField(max_length=40, blank=True, help_text="The version that computed the keys")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    keeps = models.JSONField(default=list)
+    fresh_from = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["question", "number"], name="one_revision_a_number")]
+
+    def __str__(self) -> str:
+        return f"Revision {self.number}"
+
+    @cached_property
+    def grading(self) -> Revision:
+        return Revision(
+            number=self.number,
+            marking=msgspec.convert(self.marking, Marking),
+            keys=None if self.keys is None else msgspec.convert(self.keys, dict[str, Key]),
+            keeps=self.keeps,
+            fresh_from=self.fresh_from,
+            created=self.created,
+        )

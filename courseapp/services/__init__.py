@@ -1,0 +1,1 @@
+"""What the site does. Views, tasks and commands call these; these call the models."""

@@ -1,0 +1,67 @@
+"""Storing datasets, and finding the ones that a course may use."""
+
+from functools import lru_cache
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from courseapp.models.courses import Course
+from courseapp.models.datasets import Dataset, DatasetContent, DatasetVersion
+from courseapp.models.users import User
+from engine.data import dataset as engine
+from engine.data.arff.write import to_arff
+from engine.data.binary import from_bytes, to_bytes
+from engine.data.bundled import bundled_files
+from engine.data.read import read_dataset
+
+
+@lru_cache(maxsize=24)
+def load(digest: str) -> engine.Dataset:
+    return from_bytes(bytes(DatasetContent.objects.values_list("arrays", flat=True).get(pk=digest)))
+
+
+def as_arff(digest: str) -> bytes:
+    shipped = DatasetContent.objects.values_list("arff", flat=True).get(pk=digest)
+    return bytes(shipped) if shipped else to_arff(load(digest)).encode()
+
+
+def store_content(data: engine.Dataset, shipped: bytes | None = None) -> str:
+    content = DatasetContent(data.digest, to_bytes(data), shipped, len(data), len(data.attributes))
+    DatasetContent.objects.bulk_create([content], ignore_conflicts=True)
+    return data.digest
+
+
+@transaction.atomic
+def add_version(dataset: Dataset, digest: str, author: User | None = None) -> DatasetVersion:
+    """The version with this content, made unless the dataset has one."""
+    Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
+    number = dataset.versions.count() + 1
+    return dataset.versions.get_or_create(content_id=digest, defaults={"number": number, "author": author})[0]
+
+
+@transaction.atomic
+def add_bundled(name: str) -> None:
+    dataset, made = Dataset.objects.get_or_create(
+        name=name, course=None, defaults={"visibility": Dataset.Visibility.PUBLIC}
+    )
+    if made:
+        path = bundled_files()[name]
+        add_version(dataset, store_content(read_dataset(path), path.read_bytes()))
+
+
+def usable_in(course: Course) -> dict[str, DatasetVersion]:
+    """What each name means in the course's text: its pin, or else the newest version on offer.
+
+    The course's own dataset hides a public one of the same name. Its sealed ones are here for leagues' finals.
+    """
+    offered = (
+        DatasetVersion.objects.filter(
+            Q(dataset__visibility=Dataset.Visibility.PUBLIC) | Q(dataset__course=course),
+            dataset__archived=False,
+        )
+        .select_related("dataset")
+        .defer("file")
+    )
+    ordered = offered.order_by(F("dataset__course").asc(nulls_first=True), "number")
+    pinned = course.pins.select_related("version__dataset").defer("version__file")
+    return {each.dataset.name: each for each in ordered} | {pin.name: pin.version for pin in pinned}

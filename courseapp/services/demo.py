@@ -1,0 +1,67 @@
+"""A simulated class with one bad key planted in it, for trying the instructor's side."""
+
+from random import Random
+from typing import NamedTuple
+
+from django.db import transaction
+
+from courseapp.content.edit import question_fields, set_course_fields, set_fields
+from courseapp.content.folder import COURSE_FILE, read_folder
+from courseapp.errors import Refusal
+from courseapp.grading.rounding import rounded, spelled
+from courseapp.models.courses import Course
+from courseapp.models.jobs import Job
+from courseapp.models.questions import Question
+from courseapp.services import corrections
+from courseapp.services.changes import propose
+from courseapp.services.imports import BUNDLED_COURSE, import_course
+from courseapp.services.plans import current_texts, lesson_file
+from courseapp.services.simulation import answer_as_class, enrol_simulated
+from courseapp.services.statistics import questions_of
+from courseapp.services.workers import finish
+
+SLUG = "demo"
+UNIT = "2"
+ABOUT = {
+    "title": "Demo class (simulated)",
+    "description": "Every student here is simulated, and one answer key is wrong on purpose. Find it under Review.",
+}
+STUDENTS = 120
+
+
+class Demo(NamedTuple):
+    course: Course
+    planted: Question
+
+
+def make_demo() -> Demo:
+    if Course.objects.filter(slug=SLUG, enrolments__user__email__endswith=".invalid").exists():
+        raise Refusal(f"The site has the demo class already, at /c/{SLUG}/.")
+    if Course.objects.filter(slug=SLUG).exclude(title=ABOUT["title"]).exists():
+        raise Refusal(f"A course of yours has the address /c/{SLUG}/, which the demo needs.")
+    files = read_folder(BUNDLED_COURSE)
+    about = set_course_fields(files[COURSE_FILE].decode(), ABOUT).encode()
+    lessons = {name: content for name, content in files.items() if name.startswith(UNIT)}
+    course = import_course(SLUG, {COURSE_FILE: about, **lessons}).course
+    finish(Job.objects.filter(course=course))
+    victim = next(each for each in questions_of(course) if _is_one_percentage(each))
+    truth, file = victim.current.grading, lesson_file(victim.lesson.slug)
+    text = current_texts(course)[file]
+    mistyped = spelled(rounded(truth.keys[""].numbers[0], 1) - 3) if truth.keys else ""
+    edit = corrections.overriding(victim, [mistyped])(question_fields(text, victim.slug))
+    propose(
+        course,
+        None,
+        "A key typed by hand, planted for the demo",
+        texts={file: set_fields(text, victim.slug, edit)},
+    )
+    finish(Job.objects.filter(course=course))
+    with transaction.atomic():
+        students = enrol_simulated(course, STUDENTS)
+        answer_as_class(students, list(questions_of(course)), Random(1), {victim.pk: truth})
+    return Demo(course, victim)
+
+
+def _is_one_percentage(question: Question) -> bool:
+    revision = question.current.grading
+    return revision.marking.rule.unit == "percent" and list(revision.keys or ()) == [""]

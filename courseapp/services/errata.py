@@ -1,0 +1,45 @@
+"""A course's public list of corrections, which travels with its folder as errata.yaml."""
+
+from datetime import datetime
+
+import msgspec
+
+from courseapp.content.folder import ERRATA_FILE
+from courseapp.content.nodes import Node, YamlError, read_mapping
+from courseapp.errors import Refusal
+from courseapp.models.courses import Course
+from courseapp.models.questions import KeyRevision
+
+
+class Erratum(msgspec.Struct, forbid_unknown_fields=True):
+    date: datetime
+    reason: str
+    questions: list[str]
+    """Each as `lesson/question`."""
+
+
+def errata(course: Course) -> list[Erratum]:
+    """Newest first."""
+    made: dict[int, Erratum] = {}
+    revisions = KeyRevision.objects.filter(change__course=course, change__is_correction=True, number__gt=1)
+    fields = ("change_id", "change__applied", "change__reason", "question__lesson__slug", "question__slug")
+    for change, applied, reason, lesson, question in revisions.order_by("pk").values_list(*fields):
+        erratum = made.setdefault(change, Erratum(applied.replace(microsecond=0), reason, []))
+        erratum.questions.append(f"{lesson}/{question}")
+    own = list(reversed(made.values()))
+    past = [each for each in msgspec.convert(course.past_errata, list[Erratum]) if each not in own]
+    return sorted([*own, *past], key=lambda each: each.date.timestamp(), reverse=True)
+
+
+def errata_text(course: Course) -> bytes | None:
+    found = errata(course)
+    return msgspec.yaml.encode({"errata": msgspec.to_builtins(found)}) if found else None
+
+
+def read_errata(course: Course, text: str) -> None:
+    try:
+        found = msgspec.convert(Node(read_mapping(text), 0).plain().get("errata") or [], list[Erratum])
+    except (msgspec.ValidationError, YamlError) as error:
+        raise Refusal(f"{ERRATA_FILE}: {error}") from error
+    course.past_errata = msgspec.to_builtins(found)
+    course.save(update_fields=["past_errata"])

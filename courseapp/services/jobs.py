@@ -1,0 +1,93 @@
+"""Declaring kinds of background job, and asking for one."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+from django.db import transaction
+from kombu.exceptions import OperationalError
+
+from courseapp.celery import LONGEST_JOB_SECONDS, WAKE_UP, app
+from courseapp.digests import digest
+from courseapp.models.jobs import Job
+from engine.arrays import Json
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[[Job], Any]
+"""Does the job and returns its result as JSON. It may be run again after a crash, so it is idempotent."""
+
+URGENT, NORMAL, IDLE = 0, 10, 20
+KINDS: dict[str, "JobKind"] = {}
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    handler: Handler
+    lane: str
+    priority: int
+    seconds: int
+    megabytes: int
+
+    def request(self, payload: Json, label: str, *, again: bool = False, **links: Any) -> Job:
+        """The job for this payload, made and queued unless it exists. `again` always makes a new one.
+
+        `links` are the job's `course` and `owner`, or their ids.
+        """
+        fields = {"kind": self.name, "lane": self.lane, "priority": self.priority, "label": label}
+        job, made = Job.objects.get_or_create(
+            digest=digest(self.name, payload, uuid4() if again else None),
+            defaults={"payload": payload, **fields, **links},
+        )
+        if made:
+            wake(self.lane)
+        return job
+
+
+def job_kind(
+    name: str,
+    *,
+    lane: str = Job.Lane.GRADING,
+    priority: int = NORMAL,
+    seconds: int = LONGEST_JOB_SECONDS,
+    megabytes: int = 8000,
+) -> Callable[[Handler], JobKind]:
+    def register(handler: Handler) -> JobKind:
+        KINDS[name] = JobKind(name, handler, lane, priority, seconds, megabytes)
+        return KINDS[name]
+
+    return register
+
+
+def retry(job: Job) -> None:
+    stopped = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
+    if stopped.update(state=Job.State.QUEUED, tries=0, error="", progress=0):
+        wake(job.lane)
+    job.refresh_from_db()
+
+
+def cancel(job: Job) -> None:
+    """Its worker notices within a second that it has lost its claim, and stops."""
+    pending = Job.objects.filter(pk=job.pk, state__in=Job.PENDING)
+    pending.update(state=Job.State.CANCELLED, claim=None, error="It was cancelled.")
+    job.refresh_from_db()
+
+
+def hurry(job_id: int) -> None:
+    """Someone is waiting for this job."""
+    Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(priority=URGENT)
+
+
+def wake(lane: str) -> None:
+    transaction.on_commit(partial(_send, str(lane)), robust=True)
+
+
+def _send(lane: str) -> None:
+    try:
+        app.send_task(WAKE_UP, [lane], queue=lane, retry=False, ignore_result=True)
+    except OperationalError as error:
+        log.warning("The broker is away (%s). The job is stored, and will run when it is back.", error)

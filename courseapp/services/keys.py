@@ -1,0 +1,96 @@
+"""The jobs that compute keys and their near misses."""
+
+import msgspec
+from django.db import transaction
+
+from courseapp.content.keys import compute_keys
+from courseapp.content.model import Diagnosis, Recipe
+from courseapp.content.near_misses import compute_near_misses
+from courseapp.grading.types import Rule
+from courseapp.models.courses import Course
+from courseapp.models.enrolments import Enrolment
+from courseapp.models.jobs import Job
+from courseapp.models.questions import KeyRevision, Question
+from courseapp.services.jobs import IDLE, URGENT, job_kind
+from courseapp.services.lab import SiteLab
+from courseapp.services.regrades import regrade
+from engine import VERSION
+from engine.arrays import Json
+
+
+def computed(recipe: Json, datasets: dict[str, str], rule: Rule) -> Json:
+    found = compute_keys(msgspec.convert(recipe, Recipe), SiteLab(datasets), rule)
+    return {"keys": msgspec.to_builtins(found.keys), "warnings": list(found.warnings)}
+
+
+def computed_again(revision: KeyRevision) -> Json:
+    return computed(revision.recipe, revision.datasets, msgspec.convert(revision.marking["rule"], Rule))
+
+
+def request_trial(course: Course, recipe: Json, datasets: dict[str, str], rule: Rule) -> Job:
+    """Compute a key that isn't in force, for a preview. The job's result has `keys` and `warnings`."""
+    payload = {"recipe": recipe, "datasets": datasets, "rule": msgspec.to_builtins(rule), "engine": VERSION}
+    return trial_job.request(payload, f"Trial of a key in {course.title}", course=course)
+
+
+@job_kind("trial", priority=URGENT)
+def trial_job(job: Job) -> Json:
+    return computed(
+        job.payload["recipe"], job.payload["datasets"], msgspec.convert(job.payload["rule"], Rule)
+    )
+
+
+def request_key(revision: KeyRevision) -> Job:
+    question = revision.question
+    label = f"Key for {question.lesson.slug}/{question.slug}"
+    return key_job.request({"revision": revision.pk}, label, course_id=question.lesson.course_id)
+
+
+@job_kind("key")
+def key_job(job: Job) -> Json | None:
+    revision = (
+        KeyRevision.objects.select_related("question__lesson").filter(pk=job.payload["revision"]).first()
+    )
+    if revision is None:
+        return None
+    result = computed_again(revision)
+    KeyRevision.objects.filter(pk=revision.pk, keys__isnull=True).update(keys=result["keys"], engine=VERSION)
+    course_id = revision.question.lesson.course_id
+    regrade(course_id, [revision.question_id], _who_answered(course_id, revision.question_id))
+    return result
+
+
+@transaction.atomic
+def _who_answered(course_id: int, question_id: int) -> list[int]:
+    """Waits for answers on their way in: they may have been judged before the key came."""
+    students = Enrolment.objects.filter(course=course_id).order_by("pk")
+    list(students.select_for_update(no_key=True).values_list("pk"))
+    return list(students.filter(scores__question=question_id).values_list("pk", flat=True))
+
+
+def request_diagnosis(question: Question, diagnosis: Diagnosis, datasets: dict[str, str]) -> Job:
+    payload = {"revision": question.key_id, "diagnosis": msgspec.to_builtins(diagnosis), "datasets": datasets}
+    label = f"Near misses for {question.lesson.slug}/{question.slug}"
+    return diagnosis_job.request(payload, label, course_id=question.lesson.course_id)
+
+
+@job_kind("diagnosis", priority=IDLE)
+def diagnosis_job(job: Job) -> Json | None:
+    revision = KeyRevision.objects.filter(pk=job.payload["revision"]).first()
+    if revision is None:
+        return None
+    keys = revision.keys or computed_again(revision)["keys"]
+    revision.keys = keys
+    grading = revision.grading
+    misses = compute_near_misses(
+        msgspec.convert(job.payload["diagnosis"], Diagnosis),
+        {variant: key for variant in keys if (key := grading.key(variant))},
+        grading.marking.rule,
+        SiteLab(job.payload["datasets"]),
+    )
+    by_answer = {
+        variant: {value: [miss.cause, miss.hint] for miss in reversed(found) for value in miss.values}
+        for variant, found in misses.items()
+    }
+    Question.objects.filter(diagnosis_job=job).update(near_misses=by_answer)
+    return by_answer

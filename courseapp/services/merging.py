@@ -1,0 +1,30 @@
+"""Replaying an edit on a text that someone else has edited meanwhile."""
+
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from courseapp.errors import Refusal
+
+Hunk = tuple[int, int, tuple[str, ...]]
+
+
+def merged(name: str, before: str | None, after: str | None, current: str | None) -> str | None:
+    """`current` with the edit from `before` to `after` made on it. None is a file that doesn't exist."""
+    if current in (before, after):
+        return after
+    clash = Refusal(f"Someone has since changed the same part of {name}. Look at it again and redo the edit.")
+    if before is None or after is None or current is None:
+        raise clash
+    lines = before.splitlines(keepends=True)
+    hunks = sorted(_hunks(lines, after) | _hunks(lines, current))
+    if any(first[1] >= second[0] for first, second in pairwise(hunks)):
+        raise clash
+    for start, end, replacement in reversed(hunks):
+        lines[start:end] = replacement
+    return "".join(lines)
+
+
+def _hunks(lines: list[str], edited: str) -> set[Hunk]:
+    new = edited.splitlines(keepends=True)
+    operations = SequenceMatcher(None, lines, new).get_opcodes()
+    return {(start, end, tuple(new[a:b])) for tag, start, end, a, b in operations if tag != "equal"}

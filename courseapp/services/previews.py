@@ -1,0 +1,101 @@
+"""What applying a change would do to students. It writes nothing, and judges as the regrade will."""
+
+from collections import Counter
+from copy import copy
+from dataclasses import dataclass, field
+from difflib import unified_diff
+from typing import NamedTuple
+
+from courseapp.grading.judge import describe
+from courseapp.grading.score import Revision
+from courseapp.models.changes import Change
+from courseapp.models.enrolments import Enrolment
+from courseapp.models.questions import Question
+from courseapp.services.plans import Move, Plan
+from courseapp.services.regrades import Effect, effect
+from courseapp.services.revisions import next_revision
+from courseapp.services.scores import Work, answers_by, lineages
+from courseapp.services.statistics import students_of
+
+ANSWERS_SHOWN = 12
+
+
+class Side(NamedTuple):
+    """A question's marking before or after."""
+
+    revision: Revision
+    accepted: dict[str, list[str]]
+    rule: str
+
+
+class AnswerRow(NamedTuple):
+    answer: str
+    variant: str
+    students: int
+    before: str
+    after: str
+
+
+@dataclass
+class Impact:
+    question: Question
+    before: Side
+    after: Side
+    gains: list[tuple[Enrolment, Effect]] = field(default_factory=list)
+    losses: list[tuple[Enrolment, Effect]] = field(default_factory=list)
+    """These happen only if the instructor lets scores fall."""
+    attempts_returned: int = 0
+    answers: list[AnswerRow] = field(default_factory=list)
+
+    @property
+    def most(self) -> int:
+        return max(row.students for row in self.answers)
+
+
+def impacts(change: Change, plan: Plan) -> list[Impact]:
+    lowering = copy(change)
+    lowering.keep_better = False
+    students = list(students_of(change.course).select_related("user").order_by("user__name"))
+    return [_impact(lowering, move, students) for move in plan.live_moves]
+
+
+def _impact(change: Change, move: Move, students: list[Enrolment]) -> Impact:
+    assert move.question is not None
+    (lineage,) = lineages([move.question.pk])
+    question, revisions = lineage.question, [*lineage.grading, next_revision(change, move).grading]
+    old, new = revisions[-2:]
+    impact = Impact(question, _side(question, old), _side(question, new))
+    answers = answers_by(None, [question.pk])
+    counts = Counter[tuple[str, str, str, str]]()
+    for student in students:
+        given = answers.get((student.pk, question.pk), [])
+        if not given and all(revision.marking.status != "free" for revision in revisions):
+            continue
+        result = effect(Work(student, question, given), revisions)
+        if result.after.points != result.before.points:
+            moved = impact.gains if result.after.points > result.before.points else impact.losses
+            moved.append((student, result))
+        impact.attempts_returned += result.attempts_returned > 0
+        verdicts = [(a, old.verdict(a.text, a.variant), new.verdict(a.text, a.variant)) for a in given]
+        counts.update(
+            {(now.value or a.text, a.variant, was.outcome, now.outcome) for a, was, now in verdicts}
+        )
+    # Answers whose verdict changes come first.
+    rows = sorted(counts.items(), key=lambda row: (row[0][2] == row[0][3], -row[1], row[0]))
+    impact.answers = [
+        AnswerRow(question.spelled(value), variant, count, was.replace("_", " "), now.replace("_", " "))
+        for (value, variant, was, now), count in rows[:ANSWERS_SHOWN]
+    ]
+    return impact
+
+
+def _side(question: Question, revision: Revision) -> Side:
+    return Side(revision, question.accepted_by(revision), describe(revision.marking.rule))
+
+
+def differences(change: Change) -> dict[str, list[str]]:
+    """For each file, its changed lines with a little context."""
+    return {
+        name: list(unified_diff((old or "").splitlines(), (new or "").splitlines(), n=2, lineterm=""))[2:]
+        for name, (old, new) in change.texts.items()
+    }

@@ -1,0 +1,70 @@
+"""Making the next revision of a key. The preview judges with the same unsaved row that applying saves."""
+
+import msgspec
+from django.utils import timezone
+
+from courseapp.content.model import Recipe
+from courseapp.errors import Refusal
+from courseapp.grading.score import Revision
+from courseapp.models.changes import Change
+from courseapp.models.jobs import Job
+from courseapp.models.questions import KeyRevision
+from courseapp.services.keys import request_trial
+from courseapp.services.plans import Move
+from engine import VERSION
+from engine.arrays import Json
+
+
+def trial_for(change: Change, move: Move) -> Job | None:
+    """The job that a live move waits for, if its key has to be computed."""
+    if move.live and move.recompute and _stated(move) is None:
+        return request_trial(change.course, move.recipe, move.datasets, move.marking.rule)
+    return None
+
+
+def next_revision(change: Change, move: Move) -> KeyRevision:
+    last = move.question.current if move.question else None
+    revision = KeyRevision(
+        question=move.question,
+        number=last.number + 1 if last else 1,
+        change=change,
+        marking=msgspec.to_builtins(move.marking),
+        recipe=move.recipe,
+        datasets=move.datasets,
+        created=timezone.now(),
+    )
+    if last and not move.recompute:
+        revision.keys, revision.engine = last.keys, last.engine
+    elif trial := trial_for(change, move):
+        if not trial.is_done:
+            raise Refusal(trial.error or "The new key is still being computed.")
+        revision.keys, revision.engine, revision.job = trial.result["keys"], VERSION, trial
+    else:
+        revision.keys = _stated(move)
+    if last:
+        revision.keeps = _kept(change, last)
+        revision.fresh_from = revision.number if _was_bad(last.grading, revision.grading) else last.fresh_from
+        del revision.grading  # It was cached before `fresh_from` was known.
+    return revision
+
+
+def _stated(move: Move) -> Json | None:
+    stated: Json | None = msgspec.to_builtins(msgspec.convert(move.recipe, Recipe).stated)
+    return stated
+
+
+def _kept(change: Change, last: KeyRevision) -> list[int]:
+    """The revisions whose scores stand. An undo that may lower scores restores those of before."""
+    if change.keep_better:
+        return [*last.keeps, last.number]
+    undone = last.question.revisions.filter(change=change.undoes, number__gt=1).first()
+    return list(last.question.revisions.get(number=undone.number - 1).keeps) if undone else []
+
+
+def _was_bad(old: Revision, new: Revision) -> bool:
+    """Whether an old key is now wholly wrong, so that attempts spent against it come back."""
+    return any(
+        now is not None and not {*key.numbers, *key.choices} & {*now.numbers, *now.choices}
+        for variant, key in (old.keys or {}).items()
+        for now in [new.key(variant)]
+    )

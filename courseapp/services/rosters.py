@@ -1,0 +1,79 @@
+"""Reading a class list as a registry or a spreadsheet saves it."""
+
+import re
+from collections import Counter
+from email.utils import parseaddr
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from courseapp.errors import Refusal
+from engine.data.tables.rows import csv_table
+from engine.data.text import decode
+
+MOST_STUDENTS = 60_000
+HEADINGS = {
+    "given": r"(first|given|fore)names?",
+    "family": r"(last|family|sur)name",
+    "name": r"(full|student|display)?name|student",
+    "number": r"(student|matric(ulation)?|sis(user)?)?(id|idnumber|number|no)",
+}
+
+
+class Entry(NamedTuple):
+    line: int
+    email: str
+    name: str
+    number: str
+    problem: str
+
+
+def read_roster(content: bytes) -> list[Entry]:
+    """The addresses are found by their @ signs, so their column may have any heading or none."""
+    table = csv_table(decode(content))
+    rows = [(row.line, [cell.replace("\0", "").strip() for cell in row.cells]) for row in (*table.titles, *table.rows)]
+    columns = Counter(at for _, cells in rows for at, cell in enumerate(cells) if "@" in cell)
+    if not columns:
+        raise Refusal("No column of this file holds email addresses.")
+    if len(rows) > MOST_STUDENTS:
+        raise Refusal(f"A roster may have at most {MOST_STUDENTS:,} rows.")
+    (column, count), *others = columns.most_common(2)
+    if others and others[0][1] > count / 2:
+        first, second = sorted((column + 1, others[0][0] + 1))
+        raise Refusal(f"Columns {first} and {second} both hold email addresses. Delete the one not to use.")
+    heading = next(
+        (at for at, (_, cells) in enumerate(rows) if _is_heading(cells[column : column + 1])), None
+    )
+    if heading is not None and any("@" in "".join(cells) for _, cells in rows[:heading]):
+        heading = None
+    places = {} if heading is None else _places(rows[heading][1])
+    body = rows if heading is None else rows[heading + 1 :]
+    return [_entry(line, dict(enumerate(cells)), column, places) for line, cells in body]
+
+
+def _is_heading(cell: list[str]) -> bool:
+    return any("@" not in text and re.search("mail|address|courriel|correo", text.lower()) for text in cell)
+
+
+def _places(headings: list[str]) -> dict[str, int]:
+    plain = [re.sub("[^a-z]", "", each.lower()) for each in headings]
+    return {
+        field: at
+        for field, pattern in HEADINGS.items()
+        for at, heading in reversed(list(enumerate(plain)))
+        if re.fullmatch(pattern, heading)
+    }
+
+
+def _entry(line: int, cells: dict[int, str], column: int, places: dict[str, int]) -> Entry:
+    given, family, name, number = (cells.get(places.get(field, -1), "") for field in HEADINGS)
+    typed = cells.get(column, "")
+    shown_name, email = parseaddr(typed) if "<" in typed else ("", typed)
+    email, problem = email.lower().removeprefix("mailto:"), ""
+    try:
+        validate_email(email if len(email) <= 254 else "")
+    except ValidationError:
+        problem = "not an email address" if email else "no email address"
+    name = f"{given} {family}".strip() if given else name or family or shown_name
+    return Entry(line, email[:254], name[:150], number[:64], problem)

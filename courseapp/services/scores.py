@@ -1,0 +1,116 @@
+"""Reading answers and writing scores. Answering, regrading and its preview all go through here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from courseapp.grading.score import Answer, Revision, Standing, standing
+from courseapp.models.answers import Score, Submission
+from courseapp.models.courses import Course
+from courseapp.models.enrolments import Enrolment
+from courseapp.models.questions import KeyRevision, Question
+
+
+class Lineage(NamedTuple):
+    """A question, with its lesson, and every revision of its key in order."""
+
+    question: Question
+    revisions: list[KeyRevision]
+
+    @property
+    def grading(self) -> list[Revision]:
+        return [revision.grading for revision in self.revisions]
+
+
+class Work(NamedTuple):
+    """What one student has answered to one question."""
+
+    enrolment: Enrolment
+    question: Question
+    answers: list[Answer]
+
+    def standing(self, revisions: Sequence[Revision]) -> Standing:
+        deadline = self.enrolment.deadline(self.question.lesson)
+        return standing(self.answers, revisions, deadline, self.enrolment.created)
+
+    def before(self, revision: int) -> "Work":
+        return Work(
+            self.enrolment, self.question, [each for each in self.answers if each.revision < revision]
+        )
+
+
+_REVISIONS = (
+    KeyRevision.objects.select_related("question__lesson")
+    .defer("recipe", "datasets", "question__lesson__source", "question__lesson__page")
+    .order_by("number")
+)
+_ANSWERS = Submission.objects.order_by("pk").values_list("enrolment_id", "question_id", *Answer._fields)
+
+
+def lineages(question_ids: Collection[int]) -> list[Lineage]:
+    found: dict[int, Lineage] = {}
+    for revision in _REVISIONS.filter(question_id__in=question_ids):
+        lineage = found.setdefault(revision.question_id, Lineage(revision.question, []))
+        lineage.revisions.append(revision)
+        lineage.question.key = revision
+    return list(found.values())
+
+
+def answers_by(
+    enrolment_ids: Collection[int] | None, question_ids: Collection[int]
+) -> defaultdict[tuple[int, int], list[Answer]]:
+    answers: defaultdict[tuple[int, int], list[Answer]] = defaultdict(list)
+    whose = {} if enrolment_ids is None else {"enrolment_id__in": enrolment_ids}
+    for row in _ANSWERS.filter(question_id__in=question_ids, **whose):
+        answers[row[0], row[1]].append(Answer(*row[2:]))
+    return answers
+
+
+def work_on(questions: Sequence[Lineage], enrolments: Sequence[Enrolment]) -> Iterator[tuple[Work, Lineage]]:
+    """Each student's work that may have a score: a free question has one even with no answers."""
+    answers = answers_by([each.pk for each in enrolments], [each.question.pk for each in questions])
+    for lineage in questions:
+        ever_free = any(revision.marking.status == "free" for revision in lineage.grading)
+        for enrolment in enrolments:
+            given = answers.get((enrolment.pk, lineage.question.pk), [])
+            if given or ever_free:
+                yield Work(enrolment, lineage.question, given), lineage
+
+
+def store(standings: Iterable[tuple[Work, Standing]]) -> None:
+    """The caller holds the lock on each enrolment, and read the keys after taking it."""
+    scores = [
+        Score(
+            enrolment_id=work.enrolment.pk,
+            lesson_id=work.question.lesson_id,
+            question_id=work.question.pk,
+            points=float(result.points),
+            solved=result.solved,
+            attempts=result.used,
+            detail=msgspec.json.encode(result).decode(),
+        )
+        for work, result in standings
+    ]
+    Score.objects.bulk_create(
+        scores,
+        update_conflicts=True,
+        unique_fields=["question", "enrolment"],
+        update_fields=["points", "solved", "attempts", "detail"],
+    )
+
+
+def locked(enrolment_ids: Collection[int]) -> list[Enrolment]:
+    rows = Enrolment.objects.filter(pk__in=enrolment_ids).order_by("pk").prefetch_related("course")
+    return list(rows.select_for_update(no_key=True))
+
+
+def settle_newcomers(course: Course, enrolment_ids: Collection[int]) -> None:
+    """Give those who have just enrolled the points that everyone gets. Call it in their transaction."""
+    # Wait for a change that is being applied: its regrade can't see these enrolments yet.
+    Course.objects.select_for_update(no_key=True).only("pk").get(pk=course.pk)
+    free = Question.objects.filter(lesson__course=course, key__marking__status="free")
+    if questions := lineages(list(free.values_list("pk", flat=True))):
+        newcomers = locked(enrolment_ids)
+        store((work, work.standing(lineage.grading)) for work, lineage in work_on(questions, newcomers))

@@ -1,0 +1,98 @@
+"""A worker's side of jobs: claim the next, run it, record how it ended, and pick up after the dead."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from datetime import timedelta
+from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
+from typing import Any
+from uuid import uuid4
+
+from django.db import InterfaceError, OperationalError
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from courseapp import services
+from courseapp.errors import Refusal
+from courseapp.models.jobs import Job
+from courseapp.services.jobs import KINDS, JobKind, wake
+from courseapp.services.watchdog import Stopped, watchdog
+from engine.errors import EngineError
+
+log = logging.getLogger(__name__)
+
+Watch = Callable[[Job, JobKind], AbstractContextManager[None]]
+
+MOST_TRIES = 3
+SILENCE = timedelta(seconds=20)
+"""A running job whose worker has been silent for this long has lost it."""
+
+
+def answer_wake_up(lane: str) -> None:
+    recover()
+    if (
+        run_next(Job.objects.filter(lane=lane))
+        and Job.objects.filter(state=Job.State.QUEUED, lane=lane).exists()
+    ):
+        wake(lane)
+
+
+def finish(jobs: QuerySet[Job]) -> None:
+    """Run these jobs in this process, for commands that can't count on a worker, or wait for one that has them."""
+    while jobs.filter(state__in=Job.PENDING).exists():
+        recover()
+        if not run_next(jobs):
+            time.sleep(0.2)
+
+
+def recover() -> None:
+    lost = Job.objects.filter(state=Job.State.RUNNING, touched__lt=timezone.now() - SILENCE)
+    if lost.exists():
+        error = f"Its worker died each of the {MOST_TRIES} times that it was tried."
+        lost.filter(tries__gte=MOST_TRIES).update(state=Job.State.FAILED, claim=None, error=error)
+        lost.update(state=Job.State.QUEUED, claim=None)
+
+
+def run_next(jobs: QuerySet[Job], watch: Watch = watchdog) -> bool:
+    job = _claim(jobs.filter(state=Job.State.QUEUED))
+    if job is not None:
+        ending = _run(job, watch)
+        Job.objects.filter(pk=job.pk, claim=job.claim).update(claim=None, touched=timezone.now(), **ending)
+        log.info("Job %d (%s) is %s", job.pk, job.kind, ending["state"])
+    return job is not None
+
+
+def _claim(queued: QuerySet[Job]) -> Job | None:
+    while pk := queued.order_by("priority", "pk").values_list("pk", flat=True).first():
+        claim = uuid4()
+        queued.filter(pk=pk).update(
+            state=Job.State.RUNNING, claim=claim, tries=F("tries") + 1, touched=timezone.now()
+        )
+        if job := Job.objects.filter(pk=pk, claim=claim).first():
+            return job
+    return None
+
+
+def _run(job: Job, watch: Watch) -> dict[str, Any]:
+    _declare_kinds()
+    try:
+        kind = KINDS[job.kind]
+        with watch(job, kind):
+            return {"state": Job.State.DONE, "progress": 1, "result": kind.handler(job)}
+    except (EngineError, Refusal, Stopped) as error:
+        return {"state": Job.State.FAILED, "error": str(error)}
+    except (OperationalError, InterfaceError):
+        raise  # The database is away. The job will be found silent, and be run again.
+    except Exception as error:
+        log.exception("Job %d (%s) crashed", job.pk, job.kind)
+        cause = f"Tenfold hit a fault of its own ({type(error).__name__}). The server's log has the details."
+        return {"state": Job.State.FAILED, "error": cause}
+
+
+@cache
+def _declare_kinds() -> None:
+    for module in walk_packages(services.__path__, f"{services.__name__}."):
+        import_module(module.name)

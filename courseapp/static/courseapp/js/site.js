@@ -1,0 +1,49 @@
+// What every page shares: the reader's time zone, spoken verdicts, and requests that fail.
+
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
+
+export function announce(text) {
+  document.getElementById("announcer").textContent = text;
+}
+
+function reportFailure(form, cause) {
+  const what = form.matches("[data-answer]") ? "Your answer wasn't saved" : "That didn't go through";
+  const note = form.querySelector(".unsaved") ?? form.appendChild(document.createElement("p"));
+  note.className = "verdict unsaved";
+  note.textContent = `${what}: ${cause} What you typed is still here.`;
+  announce(note.textContent);
+}
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  // An expired session is redirected to the login page, which mustn't replace what was typed.
+  if (new URL(detail.xhr.responseURL).pathname.startsWith("/accounts/login")) {
+    detail.shouldSwap = false;
+    detail.isError = true;
+  }
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, successful } }) => {
+  if (!elt.matches("form")) return;
+  if (successful) elt.querySelector(".unsaved")?.remove();
+  else if (xhr.status === 0) reportFailure(elt, "the site couldn't be reached. Check your connection and try again.");
+  else if (xhr.status === 200) reportFailure(elt, "you are logged out. Log in again in another tab, then reload this page.");
+  else if (xhr.status < 500) reportFailure(elt, "this page is out of date. Reload it and try again.");
+  else reportFailure(elt, "the site had a fault. Try again in a moment.");
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  const feedback = target.matches(".question") && target.querySelector(".feedback");
+  if (!feedback) return;
+  announce(feedback.textContent);
+  if (document.activeElement === document.body) feedback.focus({ preventScroll: true });
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) window.print();
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !window.confirm(question)) event.preventDefault();
+});

@@ -1,0 +1,48 @@
+"""Filters and tags that every template has."""
+
+from datetime import datetime
+from decimal import Decimal
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils import timezone
+from django.utils.html import format_html
+
+from courseapp.models.questions import Question
+from engine.printing import printed
+
+register = template.Library()
+
+
+@register.filter
+def number(value: float | Decimal | None, places: int = 2) -> str:
+    """At most this many decimals, rounded as Weka rounds."""
+    return "–" if value is None else printed(round(float(value), 6), places)
+
+
+@register.filter
+def when(moment: datetime | None) -> str:
+    """A moment in the reader's time zone, which it names."""
+    if moment is None:
+        return ""
+    local = timezone.localtime(moment)
+    return format_html(
+        '<time datetime="{}">{}</time>', local.isoformat(), f"{local.day} {local:%b %Y, %H:%M %Z}"
+    )
+
+
+@register.filter
+def spelled(answer: str, question: Question) -> str:
+    return question.spelled(answer)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, label: str, name: str, *args: object, exact: bool = False) -> str:
+    """A link to a named address, marked as current on that page and, unless `exact`, those below it."""
+    try:
+        address, path = reverse(name, args=args), context["request"].path
+    except NoReverseMatch:
+        return ""
+    if path == address or (path.startswith(address) and not exact):
+        return format_html('<a href="{}" aria-current="page">{}</a>', address, label)
+    return format_html('<a href="{}">{}</a>', address, label)

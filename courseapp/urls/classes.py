@@ -1,0 +1,15 @@
+from django.urls import path
+
+from courseapp.views import completion, gradebook, people
+
+urlpatterns = [
+    path("c/<slug:course>/people/", people.people, name="people"),
+    path("c/<slug:course>/people/uninvite", people.uninvite, name="uninvite"),
+    path("c/<slug:course>/people/new-code", people.new_code, name="new_code"),
+    path("c/<slug:course>/settings/", people.course_settings, name="course_settings"),
+    path("c/<slug:course>/gradebook/", gradebook.gradebook, name="gradebook"),
+    path("c/<slug:course>/gradebook.csv", gradebook.gradebook_csv, name="gradebook_csv"),
+    path("c/<slug:course>/gradebook/<int:student>/", gradebook.student, name="student"),
+    path("c/<slug:course>/finish", completion.finish, name="finish"),
+    path("statements/<uuid:statement>/", completion.statement, name="statement"),
+]

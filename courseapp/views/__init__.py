@@ -1,0 +1,1 @@
+"""Pages, as plain typed functions. The look-up that fetches an object also authorises it."""

@@ -1,0 +1,140 @@
+"""A change's preview and its regrade, the course's history, and its errata."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, F, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from courseapp.content.faults import CourseError
+from courseapp.errors import Refusal
+from courseapp.forms.corrections import ApplyForm
+from courseapp.models.answers import Notice
+from courseapp.models.changes import Change
+from courseapp.models.enrolments import Enrolment, Role
+from courseapp.models.jobs import Job
+from courseapp.services import changes, jobs, previews
+from courseapp.services.enrolments import member
+from courseapp.services.errata import errata as errata_of
+from courseapp.services.plans import plan_for
+from courseapp.services.revisions import trial_for
+from courseapp.services.statistics import questions_of
+from courseapp.views.access import Request, is_htmx
+from courseapp.views.forms import refusals_on
+
+
+def _change(request: Request, course: str, pk: int, role: Role) -> tuple[Enrolment, Change]:
+    enrolment = member(request.user, course, role)
+    return enrolment, get_object_or_404(enrolment.course.changes.select_related("author", "regrade"), pk=pk)
+
+
+def change(request: Request, course: str, change: int) -> HttpResponse:
+    enrolment, shown = _change(request, course, change, Role.ASSISTANT)
+    return _outcome(request, enrolment, shown) if shown.applied else _preview(request, enrolment, shown)
+
+
+@require_POST
+def apply(request: Request, course: str, change: int) -> HttpResponse:
+    enrolment, shown = _change(request, course, change, Role.INSTRUCTOR)
+    form = ApplyForm(request.POST)
+    if shown.applied:
+        return redirect(shown)
+    if form.is_valid():
+        given = form.cleaned_data
+        with refusals_on(form):
+            changes.apply(
+                shown,
+                given["token"],
+                reason=given["reason"],
+                keep_better=not given["may_lower"],
+                by=request.user,
+            )
+            return redirect(shown)
+    return _preview(request, enrolment, shown, form)
+
+
+def _preview(
+    request: Request, enrolment: Enrolment, shown: Change, form: ApplyForm | None = None
+) -> HttpResponse:
+    context = {"enrolment": enrolment, "change": shown, "differences": previews.differences(shown)}
+    try:
+        plan = plan_for(shown)
+        trials = [job for move in plan.live_moves if (job := trial_for(shown, move))]
+        if waiting := [job for job in trials if job.is_pending]:
+            done = sum(job.progress for job in trials) / len(trials)
+            context["job"] = Job(state=min(job.state for job in waiting), progress=done)
+        else:
+            context["impacts"] = previews.impacts(shown, plan)
+            context["warnings"] = [warning for job in trials for warning in job.result["warnings"]]
+            context["form"] = form or ApplyForm(initial={"reason": shown.reason})
+            context["token"] = plan.token
+            context["names_shown"] = max(20, 1000 // (len(plan.live_moves) or 1))
+    except (CourseError, Refusal) as error:
+        context["obstacle"] = str(error)
+    return render(request, "teaching/preview.html", context)
+
+
+def _outcome(request: Request, enrolment: Enrolment, shown: Change) -> HttpResponse:
+    notices = Notice.objects.filter(revision__change=shown, enrolment__role=Role.STUDENT)
+
+    def students(**which: object) -> Count:
+        return Count("enrolment", distinct=True, filter=Q(**which))
+
+    context = {
+        "enrolment": enrolment,
+        "change": shown,
+        "differences": {} if is_htmx(request) else previews.differences(shown),
+        "counts": notices.aggregate(
+            gained=students(after__gt=F("before")),
+            lost=students(after__lt=F("before")),
+            keep=students(kept=True),
+            refunded=students(attempts_returned__gt=0),
+        ),
+        "questions": questions_of(enrolment.course).filter(revisions__change=shown),
+    }
+    return render(request, "teaching/outcome.html", context)
+
+
+@require_POST
+def discard(request: Request, course: str, change: int) -> HttpResponse:
+    enrolment, shown = _change(request, course, change, Role.INSTRUCTOR)
+    if enrolment.course.changes.filter(pk=shown.pk, applied=None).delete()[0]:
+        messages.success(request, "Discarded. Nothing was changed.")
+    return redirect("history", course)
+
+
+@require_POST
+def undo(request: Request, course: str, change: int) -> HttpResponse:
+    _, shown = _change(request, course, change, Role.INSTRUCTOR)
+    return redirect(changes.propose_undo(shown, request.user))
+
+
+@require_POST
+def retry(request: Request, course: str, change: int) -> HttpResponse:
+    _, shown = _change(request, course, change, Role.INSTRUCTOR)
+    stopped = [shown.regrade] if shown.applied else [trial_for(shown, move) for move in plan_for(shown).moves]
+    for job in filter(None, stopped):
+        jobs.retry(job)
+    return redirect(shown)
+
+
+def history(request: Request, course: str) -> HttpResponse:
+    enrolment = member(request.user, course, Role.ASSISTANT)
+    every = enrolment.course.changes.select_related("author").defer("texts")
+    page = Paginator(every.order_by(F("applied").desc(nulls_first=True), "-pk"), 40).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "teaching/history.html", {"enrolment": enrolment, "page": page})
+
+
+def errata(request: Request, course: str) -> HttpResponse:
+    enrolment = member(request.user, course)
+    questions = {f"{each.lesson.slug}/{each.slug}": each for each in questions_of(enrolment.course)}
+    entries = []
+    for erratum in errata_of(enrolment.course):
+        named = [questions[name] for name in erratum.questions if name in questions]
+        readable = [each for each in named if enrolment.may_read(each.lesson)]
+        if readable or not named:
+            entries.append((erratum, readable))
+    return render(request, "courses/errata.html", {"enrolment": enrolment, "entries": entries})

@@ -1,0 +1,103 @@
+"""The list of courses, a course's outline, and enrolling."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from courseapp.errors import NotEnrolled, Refusal
+from courseapp.grading.deadlines import Deadline
+from courseapp.models.courses import Course, Lesson
+from courseapp.models.enrolments import Enrolment, Role
+from courseapp.models.users import User
+from courseapp.services import enrolments, grades
+from courseapp.services.completion import has_finished
+from courseapp.services.notices import unseen_notices
+from courseapp.views.access import Request
+
+
+class OutlineRow(NamedTuple):
+    lesson: Lesson
+    grade: grades.Grade
+    deadline: Deadline
+    is_open: bool
+
+
+@login_not_required
+def home(request: HttpRequest) -> HttpResponse:
+    mine: list[Enrolment] = []
+    others = Course.objects.filter(published=True).exclude(joining=Course.Joining.ROSTER)
+    if isinstance(user := request.user, User):
+        enrolments.accept_invitations(user)
+        joined = (
+            user.enrolments.filter(active=True).exclude(role=Role.VISITING_ADMIN).select_related("course")
+        )
+        mine = [each for each in joined.order_by("-created") if each.course.published or each.is_staff]
+        others = (Course.objects.all() if user.is_admin else others).exclude(
+            pk__in=[e.course_id for e in mine]
+        )
+    return render(request, "courses/home.html", {"mine": mine, "others": others.order_by("title")})
+
+
+@login_not_required
+def outline(request: HttpRequest, course: str) -> HttpResponse:
+    enrolment = None
+    if isinstance(user := request.user, User):
+        enrolments.accept_invitations(user)
+        with suppress(NotEnrolled):
+            enrolment = enrolments.member(user, course)
+    if enrolment is None:
+        shown = get_object_or_404(Course, slug=course, published=True)
+        public = shown.lessons.filter(draft=False, removed=False).only("title", "unit", "course")
+        return render(request, "courses/welcome.html", {"course": shown, "lessons": public})
+
+    lessons = list(enrolment.course.lessons.defer("source", "page"))
+    points = grades.points_by_lesson(enrolment)
+    rows = [
+        OutlineRow(
+            each,
+            grades.Grade(points.get(each.pk, 0), each.points),
+            enrolment.deadline(each),
+            enrolment.may_read(each),
+        )
+        for each in lessons
+        if not each.removed and (enrolment.is_staff or not each.draft)
+    ]
+    started = [place for place, row in enumerate(rows) if row.lesson.pk in points]
+    ahead = rows[started[-1] :] + rows if started else rows
+    grade = grades.Total(lessons).grade(points)
+    context = {
+        "enrolment": enrolment,
+        "finished": has_finished(enrolment, lessons, grade),
+        "rows": rows,
+        "grade": grade,
+        "started": bool(started),
+        "next": next((row for row in ahead if row.is_open and row.grade.percent < 100), None),
+        "notices": unseen_notices(enrolment),
+        "replies": enrolment.disputes.filter(reply_seen=False)
+        .exclude(replied=None)
+        .select_related("question__lesson"),
+    }
+    return render(request, "courses/outline.html", context)
+
+
+@require_POST
+def join(request: Request, course: str) -> HttpResponse:
+    wanted = get_object_or_404(Course, slug=course, published=True)
+    try:
+        enrolments.join(request.user, wanted, request.POST.get("code", ""))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(wanted)
+
+
+@require_POST
+def dismiss_notices(request: Request, course: str) -> HttpResponse:
+    enrolment = enrolments.member(request.user, course)
+    shown = [int(pk) for pk in request.POST.getlist("notice") if pk.isdecimal() and len(pk) < 18]
+    enrolment.notices.filter(pk__in=shown).update(seen=True)
+    return redirect(enrolment.course)

@@ -1,0 +1,83 @@
+"""The gradebook, its export, and one student's detail."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from courseapp.forms.classes import ExtensionForm, RoleForm
+from courseapp.models.enrolments import Role
+from courseapp.models.jobs import Job
+from courseapp.services import grades
+from courseapp.services.enrolments import member
+from courseapp.services.gradebook import Gradebook
+from courseapp.services.people import set_role
+from courseapp.services.schedule import grant_extension
+from courseapp.views.access import Request
+from courseapp.views.downloads import spreadsheet
+from courseapp.views.forms import refusals_on
+
+
+def gradebook(request: Request, course: str) -> HttpResponse:
+    enrolment = member(request.user, course, Role.ASSISTANT)
+    search, order = request.GET.get("q", ""), request.GET.get("sort", "name")
+    book = Gradebook(enrolment.course, search)
+    page = Paginator(book.students(order), 50).get_page(request.GET.get("page"))
+    columns = [
+        ("name", "Student"),
+        ("total", "Grade"),
+        *((str(each.pk), each.title) for each in book.lessons),
+    ]
+    context = {
+        "enrolment": enrolment,
+        "search": search,
+        "order": order,
+        "columns": [(title, key, f"-{key}") for key, title in columns],
+        "page": page,
+        "rows": list(book.rows(page.object_list)),
+        "regrading": enrolment.course.jobs.filter(kind="regrade", state__in=Job.PENDING).exists(),
+    }
+    return render(request, "classes/gradebook.html", context)
+
+
+def gradebook_csv(request: Request, course: str) -> HttpResponse:
+    book = Gradebook(member(request.user, course, Role.ASSISTANT).course)
+    return spreadsheet(book.table(), f"{course}-grades.csv")
+
+
+def student(request: Request, course: str, student: int) -> HttpResponse:
+    enrolment = member(request.user, course, Role.ASSISTANT if request.method == "GET" else Role.INSTRUCTOR)
+    shown = get_object_or_404(enrolment.course.enrolments.select_related("user"), pk=student)
+    lessons = list(enrolment.course.lessons.defer("source", "page"))
+    extension = ExtensionForm(lessons, request.POST if "days" in request.POST else None)
+    role = RoleForm(request.POST if "role" in request.POST else None, initial=vars(shown))
+    if extension.is_valid():
+        with refusals_on(extension):
+            grant_extension(shown, **extension.cleaned_data)
+    if role.is_valid():
+        with refusals_on(role):
+            set_role(shown, **role.cleaned_data)
+    if extension.is_valid() or role.is_valid():
+        messages.success(request, "Saved.")
+        return redirect("student", course, student)
+
+    points = grades.points_by_lesson(shown)
+    scores = list(shown.scores.select_related("question", "league").order_by("question__position"))
+    context = {
+        "enrolment": enrolment,
+        "shown": shown,
+        "grade": grades.Total(lessons).grade(points),
+        "rows": [
+            (
+                each,
+                points.get(each.pk),
+                shown.deadline(each).due,
+                [s for s in scores if s.lesson_id == each.pk],
+            )
+            for each in lessons
+            if each.pk in points or not (each.removed or each.draft)
+        ],
+        "extension": extension,
+        "role": role,
+    }
+    return render(request, "classes/student.html", context)

@@ -1,0 +1,38 @@
+from collections.abc import Callable
+from urllib.parse import unquote
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+from courseapp.content.faults import CourseError
+from courseapp.errors import NotEnrolled, Refusal
+from courseapp.forms.accounts import time_zones
+from engine.errors import EngineError
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def readers_time_zone(respond: View) -> View:
+    """The zone that the reader chose, or else the one that their browser reported."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        zone = getattr(request.user, "time_zone", "") or unquote(request.COOKIES.get("zone", ""))
+        with timezone.override(zone if zone and zone in time_zones() else None):
+            return respond(request)
+
+    return middleware
+
+
+class RefusalPages(MiddlewareMixin):
+    """Shows a refusal that no view put beside its form."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, NotEnrolled):
+            if request.method == "GET":
+                return redirect("course", error.course_slug)
+            return render(request, "403.html", status=403)
+        if isinstance(error, Refusal | EngineError | CourseError):
+            return render(request, "refusal.html", {"message": str(error)}, status=400)
+        return None

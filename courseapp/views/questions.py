@@ -1,0 +1,88 @@
+"""Staff's view of questions: their statistics, their keys, and the forms that correct them."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from courseapp.forms.corrections import WAYS, CourseRoundingForm
+from courseapp.grading.judge import describe
+from courseapp.models.enrolments import Enrolment, Role
+from courseapp.models.questions import Question
+from courseapp.services import corrections, jobs
+from courseapp.services.enrolments import member
+from courseapp.services.statistics import ClassResults, causes, questions_of
+from courseapp.views.access import Request
+from courseapp.views.forms import refusals_on
+
+BARS = 15
+
+
+def staff_question(request: Request, course: str, pk: int, role: Role) -> tuple[Enrolment, Question]:
+    enrolment = member(request.user, course, role)
+    return enrolment, get_object_or_404(questions_of(enrolment.course), pk=pk)
+
+
+def questions(request: Request, course: str) -> HttpResponse:
+    enrolment = member(request.user, course, Role.ASSISTANT)
+    results = ClassResults(enrolment.course)
+    failed = enrolment.course.lessons.filter(removed=False, figures_job__state="failed")
+    context = {
+        "enrolment": enrolment,
+        "rows": [(each, results.figures(each)) for each in questions_of(enrolment.course)],
+        "failed_figures": failed.select_related("figures_job").defer("source", "page"),
+    }
+    return render(request, "teaching/questions.html", context)
+
+
+def question(request: Request, course: str, question: int) -> HttpResponse:
+    enrolment, shown = staff_question(request, course, question, Role.ASSISTANT)
+    results = ClassResults(enrolment.course)
+    tallies = results.tallies(shown)
+    ways = {name: way(shown) for name, way in WAYS.items()} if enrolment.is_instructor else {}
+    context = {
+        "enrolment": enrolment,
+        "question": shown,
+        "prompt": next(iter(shown.wording.prompts.values())),
+        "rule": describe(shown.current.grading.marking.rule),
+        "figures": results.figures(shown),
+        "doubt": results.suspicions([shown]).get(shown.pk),
+        "tallies": tallies[:BARS],
+        "rarer": len(tallies[BARS:]),
+        "causes": causes(tallies),
+        "ways": {name: way for name, way in ways.items() if way.suits_question()},
+        "revisions": shown.revisions.select_related("change__author")
+        .defer("change__texts")
+        .order_by("-number"),
+    }
+    return render(request, "teaching/question.html", context)
+
+
+@require_POST
+def retry_key(request: Request, course: str, question: int) -> HttpResponse:
+    _, shown = staff_question(request, course, question, Role.INSTRUCTOR)
+    if shown.current.job:
+        jobs.retry(shown.current.job)
+    return redirect("question", course, question)
+
+
+def correct(request: Request, course: str, question: int, way: str) -> HttpResponse:
+    enrolment, shown = staff_question(request, course, question, Role.INSTRUCTOR)
+    if way not in WAYS:
+        raise Http404
+    form = WAYS[way](shown, request.POST if request.method == "POST" else None)
+    if not form.suits_question():
+        messages.error(request, "That correction doesn't apply to this question as it now stands.")
+        return redirect("question", course, question)
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(corrections.correct(shown, request.user, *form.correction()))
+    return render(request, "teaching/correct.html", {"enrolment": enrolment, "question": shown, "form": form})
+
+
+def course_rounding(request: Request, course: str) -> HttpResponse:
+    enrolment = member(request.user, course, Role.INSTRUCTOR)
+    form = CourseRoundingForm(request.POST or None, initial={"places": [0, 1]})
+    if form.is_valid():
+        return redirect(corrections.round_whole_course(enrolment.course, request.user, **form.cleaned_data))
+    return render(request, "teaching/course_rounding.html", {"enrolment": enrolment, "form": form})

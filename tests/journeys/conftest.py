@@ -1,0 +1,51 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.server import Server
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page as a new person. A script error, or anything that the CSP blocks, fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def bare_server(tmp_path):
+    """A running site with the bundled datasets and no course, so that no keys are being computed."""
+    server = Server(tmp_path)
+    server.python(
+        "from django.core.management import call_command; call_command('migrate', verbosity=0)\n"
+        "from courseapp.services.datasets import add_bundled, bundled_files\n"
+        "for name in bundled_files(): add_bundled(name)"
+    )
+    with server:
+        yield server
+    assert "Traceback" not in server.log.read_text()

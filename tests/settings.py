@@ -1,0 +1,19 @@
+"""The site's own settings, in a throwaway home, with a quick password hash."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["TENFOLD_HOME"] = tempfile.mkdtemp(prefix="tenfold-tests-")
+atexit.register(shutil.rmtree, os.environ["TENFOLD_HOME"], ignore_errors=True)
+
+from courseapp.settings import *  # noqa: E402, F403
+from courseapp.settings import DATABASES, HOME, REDIS_URL  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}  # A file, so that threads can contend.
+if not REDIS_URL:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}

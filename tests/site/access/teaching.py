@@ -1,0 +1,74 @@
+from courseapp.services.completion import issue_statement
+from courseapp.services.enrolments import member
+from tests.site.access.rules import Page, question, slug
+
+
+def lesson(world):
+    return [world.course.slug, world.lesson.slug]
+
+
+def answered(world):
+    world.answer(world.student, "accuracy", "50")
+    return question(world)
+
+
+def proposed(world):
+    answered(world)
+    return [world.course.slug, world.propose_edit("{experiment: base, measure: percent_correct}", "50").pk]
+
+
+def applied(world):
+    course, change = proposed(world)
+    return [course, world.apply(world.course.changes.get(pk=change)).pk]
+
+
+def statement(world):
+    for name, right in (("accuracy", "64"), ("stated", "10"), ("choice", "majority")):
+        world.answer(world.student, name, right)
+    return [issue_statement(member(world.student, world.course.slug)).pk]
+
+
+def student(world):
+    answered(world)
+    return [world.course.slug, world.student.enrolments.get().pk]
+
+
+PAGES = {
+    "questions": Page("assistant", slug),
+    "course_rounding": Page("instructor", slug),
+    "question": Page("assistant", answered),
+    "retry_key": Page("instructor", question, post={}),
+    "correct": Page("instructor", lambda world: [*question(world), "rerun"]),
+    "accept_too": Page("instructor", answered, post={"variant": "", "value": "50"}),
+    "clear_flag": Page("instructor", question, post={}),
+    "review": Page("assistant", slug),
+    "reply": Page("assistant", slug, post={"disputes": "1", "text": "No."}),
+    "dispute": Page("student", answered),
+    "history": Page("assistant", slug),
+    "change": Page("assistant", proposed),
+    "apply_change": Page("instructor", proposed, post={}),
+    "discard_change": Page("instructor", proposed, post={}),
+    "undo_change": Page("instructor", applied, post={}),
+    "retry_change": Page("instructor", proposed, post={}),
+    "errata": Page("student", lambda world: applied(world)[:1]),
+    "new_course": Page("teacher"),
+    "edit_course": Page("instructor", slug),
+    "import_course": Page("instructor", slug),
+    "export_course": Page("instructor", slug, html=False),
+    "copy_course": Page("instructor", slug),
+    "pose": Page("assistant", slug, post={"on": "1"}),
+    "new_lesson": Page("instructor", slug, post={"title": "Next"}),
+    "edit_lesson": Page("instructor", lesson),
+    "preview_lesson": Page("instructor", lesson, post={"text": "Hello"}),
+    "remove_lesson": Page("instructor", lesson, post={}),
+    "print_lesson": Page("assistant", lesson),
+    "people": Page("instructor", slug),
+    "uninvite": Page("instructor", slug, post={"email": "new@example.org"}),
+    "new_code": Page("instructor", slug, post={}),
+    "course_settings": Page("instructor", slug),
+    "gradebook": Page("assistant", slug),
+    "gradebook_csv": Page("assistant", slug, html=False),
+    "student": Page("assistant", student),
+    "finish": Page("student", slug, post={}),
+    "statement": Page("anyone", statement),
+}

@@ -1,0 +1,137 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from courseapp.content.faults import CourseError
+from courseapp.content.folder import read_zip
+from courseapp.errors import Refusal
+from courseapp.models.courses import Course
+from courseapp.services.changes import slug_after
+from courseapp.services.errata import errata
+from courseapp.services.imports import copy_course, course_files, import_course
+from courseapp.services.merging import merged
+from tests.site.world import FILES, LESSON, World, client_for, run_pending
+
+OWN_DATA = b"size;kind\n1,5;small\n1,7;small\n9,5;large\n"
+WITH_DATA = {
+    **FILES,
+    "datasets/sizes.csv": OWN_DATA,
+    "02-own.md": b"---\ntitle: Own\n---\n```question\nid: rows\nprompt: How many?\nkey: {dataset: sizes.csv, measure: instances}\n```\n",
+}
+
+
+def edit(world, text, **fields):
+    address = world.url("edit_lesson", world.lesson.slug)
+    return client_for(world.instructor).post(
+        address, {"text": text.replace("\n", "\r\n"), "base": LESSON, **fields}
+    )
+
+
+def test_a_new_course_is_a_draft_with_a_working_sample(world):
+    client_for(world.instructor).post("/courses/new", {"title": "Small"})
+    run_pending()
+    course = Course.objects.get(slug="small-2")
+    assert (course.title, course.published, course.enrolments.get().is_instructor) == ("Small", False, True)
+    assert all(question.current.keys for question in course.lessons.first().questions.all())
+
+
+def test_the_live_preview_shows_the_answers_accepted_and_saves_nothing(world):
+    def preview():
+        fields = {"text": LESSON.replace("scheme: ZeroR", "scheme: OneR")}
+        return client_for(world.instructor).post(world.url("preview_lesson", world.lesson.slug), fields).text
+
+    assert "data-pending" in preview()
+    run_pending()
+    assert "<strong>43</strong> or <strong>42.9</strong>" in preview()
+    assert world.lesson.source == LESSON
+
+
+def test_a_fault_is_shown_at_its_line_and_the_text_is_kept(world):
+    page = edit(world, LESSON.replace("ZeroR\n```", "ZeroQ\n```")).text
+    assert 'data-line="10"' in page
+    assert "scheme: ZeroQ" in page
+    assert world.lesson.source == LESSON
+
+
+def test_the_form_writes_a_question_that_computes(world):
+    settings = {"dataset": "iris.arff", "scheme": "weka.classifiers.trees.J48 -C 0.25 -M 2", "mode": "cv"}
+    settings |= {"folds": 10, "percent": 66, "seed": 1, "measure": "percent_correct"}
+    text = (
+        edit(world, LESSON, add="1", prompt="Accuracy: what is it?", **settings)
+        .context["form"]["text"]
+        .value()
+    )
+    edit(world, text)
+    run_pending()
+    assert world.question("q1").accepted == {"": ["96"]}
+
+
+def test_an_edit_keeps_a_correction_made_while_its_author_was_typing(world):
+    world.propose_edit("{value: 10}", "{value: 5}")
+    edit(world, LESSON.replace("Always compare", "Compare"))
+    assert world.lesson.source == LESSON.replace("Always compare", "Compare").replace(
+        "{value: 10}", "{value: 5}"
+    )
+
+
+def test_edits_to_the_same_line_clash():
+    with pytest.raises(Refusal, match="same part"):
+        merged("a.md", "a\nb\nc\n", "a\nB\nc\n", "a\nbee\nc\n")
+
+
+@pytest.mark.parametrize(
+    ("slugs", "expected"), [([], "01-x"), (["09-a"], "10-x"), (["5.4-a"], "6-x"), (["9-a"], "9-a-x")]
+)
+def test_a_new_lesson_sorts_last(slugs, expected):
+    assert slug_after(slugs, "x") == expected
+
+
+def test_a_new_lesson_is_hidden_until_published(world):
+    client_for(world.instructor).post(world.url("new_lesson"), {"title": "Trees: an introduction"})
+    lesson = world.course.lessons.last()
+    assert (lesson.title, lesson.draft) == ("Trees: an introduction", True)
+    assert "Trees" not in client_for(world.student).get(world.url("course")).text
+
+
+def test_viewing_as_a_student_hides_what_students_cannot_see(world):
+    world.propose_edit("unit: Evaluation", "draft: true")
+    staff, lesson = client_for(world.instructor), world.url("lesson", world.lesson.slug)
+    staff.post(world.url("pose"), {"on": "1"})
+    assert staff.get(lesson).status_code == 404
+    staff.post(world.url("pose"))
+    assert staff.get(lesson).status_code == 200
+
+
+def test_the_printable_lesson_has_its_keys(world):
+    page = client_for(world.assistant).get(world.url("print_lesson", world.lesson.slug)).text
+    assert "<strong>64.3</strong>" in page
+    assert "Nine days" in page
+
+
+def test_export_and_import_lose_nothing(db):
+    world = World(WITH_DATA)
+    world.answer(world.student, "stated", "5")
+    world.apply(world.propose_edit("{value: 10}", "{value: 10}\naccept: [5]"))
+    staff = client_for(world.instructor)
+    exported = staff.get(world.url("export_course")).content
+    files = read_zip(exported)
+    assert files["datasets/sizes.csv"] == OWN_DATA
+    copy = import_course("elsewhere", files).course
+    assert course_files(copy) == files
+    assert errata(copy) == errata(world.course)
+
+    staff.post(world.url("import_course"), {"files": SimpleUploadedFile("small.zip", exported)})
+    world.course.refresh_from_db()
+    assert not world.course.changes.filter(applied=None).exists()
+    assert course_files(world.course) == files
+    assert world.score(world.student, "stated").points == 1
+
+
+def test_a_faulty_import_leaves_nothing_behind(world):
+    with pytest.raises(CourseError):
+        import_course("faulty", {**FILES, "01-baselines.md": LESSON.replace("weather", "wether").encode()})
+    assert not Course.objects.filter(slug="faulty").exists()
+
+
+def test_a_copy_has_the_text_and_no_students(world):
+    copy = copy_course(world.course, "Next term", world.instructor, None)
+    assert (copy.title, copy.lessons.get().source, copy.enrolments.count()) == ("Next term", LESSON, 1)
