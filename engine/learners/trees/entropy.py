@@ -36,3 +36,10 @@ def x_log_x(table: Floats, x: float) -> float:
     if whole == x and 0 <= whole < len(table):
         return float(table[np.uint64(whole)])
     return x * math.log(x) if x > 0 else 0.0
+
+
+@inlined
+def log_at_most(over: float, under: float) -> float:
+    """A Padé approximant of ln(over / under) that never falls below it: a cheap way to rule a split out."""
+    under = max(under, 1e-100)
+    return (over - under) * (over + 5 * under) / (under * (4 * abs(over) + 2 * under))

@@ -140,3 +140,10 @@ def route(rows: Rows, start: int, stop: int, tree: Tree, node: int, sizes: Ints)
         else:
             sizes[np.uint64(branch)] += 1
     return missing
+
+
+@inlined
+def unsorted(rows: Rows) -> Rows:
+    """The same rows with list 0 alone, which is quicker to partition."""
+    lists = rows.lists[:1]
+    return Rows(lists, rows.weights, rows.list_of, rows.columns, rows.weight_of, rows.branch_of, rows.spare)

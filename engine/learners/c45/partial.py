@@ -1,0 +1,96 @@
+"""Frank and Witten's partial tree: C4.5's tree, grown only as far as its first subtree to survive pruning."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.kernel import kernel, lean
+from engine.learners.c45.choose import choose_test
+from engine.learners.c45.errors import LENIENCE, expected_errors
+from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
+from engine.learners.c45.work import Settings, Work
+from engine.learners.trees.entropy import LN2, x_log_x
+from engine.learners.trees.flat import MISSING, TOLERANCE, Tree, tree_with_room
+from engine.learners.trees.partition import partition
+from engine.learners.trees.rows import Rows, rows_with_room
+
+UNEXPLORED = -1.0
+"""The total of a node that growth never came to."""
+TOO_SMALL = 1e9
+EXPLORE, DECIDE = range(2)
+
+
+@kernel
+def grow_partial(
+    rows: Rows, work: Work, settings: Settings, tree: Tree, root: int, start: int, stop: int
+) -> tuple[Tree, Rows]:
+    """Grow from the fresh node `root`, purest branch first. The spans up to `stop` are left as they were."""
+    kept, widest = stop, len(work.sizes)
+    waiting = [(EXPLORE, root, start, stop)]
+    while waiting:
+        task, node, start, stop = waiting.pop()
+        if task == DECIDE:
+            if not (settings.prunes and _better_as_leaf(tree, node, settings)):
+                break
+            tree.branches[node] = 0
+            continue
+        if tree.used[0] + widest >= len(tree.branches):
+            tree = tree_with_room(tree, widest + 1)
+        tally_leaf(rows, work, start, stop, tree, node)
+        if not choose_test(rows, work, settings, start, stop, tree, node):
+            continue
+        top = base = max(start, kept)
+        tally_fork(rows, work, start, stop, tree, node, base)
+        _weigh_children(rows, work, start, stop, tree, node)
+        waiting.append((DECIDE, node, start, stop))
+        for branch in _purest_first(work, settings, tree, node)[::-1]:
+            size, child = work.stops[branch] - work.starts[branch], tree.first_child[node] + branch
+            work.starts[branch], tree.total[child] = top, UNEXPLORED
+            waiting.append((EXPLORE, child, top, top + size))
+            top += size
+        if top > len(rows.weights):
+            rows = rows_with_room(rows, top)
+        partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
+    return tree, rows
+
+
+@lean
+def _better_as_leaf(tree: Tree, node: int, settings: Settings) -> bool:
+    as_is = 0.0
+    for branch in range(tree.branches[node]):
+        as_is += expected_errors(tree, tree.first_child[node] + branch, settings)
+    return expected_errors(tree, node, settings) < as_is + LENIENCE
+
+
+@lean
+def _weigh_children(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) -> None:
+    """Add up the classes that a routed span gives to each fresh child."""
+    first = tree.first_child[node]
+    for at in range(start, stop):
+        row = rows.lists[0, at]
+        if rows.branch_of[row] != MISSING:
+            tree.counts[first + rows.branch_of[row], work.class_of[row]] += rows.weights[at]
+            continue
+        for child in range(first, first + tree.branches[node]):
+            tree.counts[child, work.class_of[row]] += tree.share[child] * rows.weights[at]
+
+
+@kernel
+def _purest_first(work: Work, settings: Settings, tree: Tree, node: int) -> Ints:
+    """The branches by rising entropy. Those too small to count come last."""
+    count = tree.branches[node]
+    entropies, order = np.empty(count), np.empty(count, np.int64)
+    for branch in range(count):
+        weight, entropy = work.branch_weights[branch], 0.0
+        for of_class in tree.counts[tree.first_child[node] + branch]:
+            entropy -= x_log_x(work.logs, of_class)
+        entropy = (entropy + x_log_x(work.logs, weight)) / (weight * LN2)
+        entropies[branch] = entropy if weight > max(settings.least - TOLERANCE, 0.0) else TOO_SMALL
+    for place in range(count):
+        best = 0
+        for branch in range(count):
+            if entropies[branch] < entropies[best] - TOLERANCE:
+                best = branch
+        order[place], entropies[best] = best, math.inf
+    return order

@@ -1,0 +1,58 @@
+"""The options that J48 and PART have in common."""
+
+from abc import ABC
+from dataclasses import dataclass
+from functools import cache
+from statistics import NormalDist
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.dataset import Dataset
+from engine.learners.base import Learner
+from engine.learners.c45.wording import Wording
+from engine.learners.c45.work import Settings
+from engine.learners.trees.flat import AT_MOST, NEARLY_AT_MOST, Tree
+from engine.lines import Line
+from engine.lines.c45 import TOLERANT_THRESHOLDS
+from engine.schemes.base import option
+
+DEFAULT_CONFIDENCE = 0.25
+
+
+@dataclass(frozen=True, kw_only=True)
+class C45Learner(Learner, ABC):
+    fixed = {"-Q": "1"}
+
+    confidence: float = option(
+        "-C", DEFAULT_CONFIDENCE, "Pruning confidence. Smaller values prune more.", above=0, below=1
+    )
+    min_instances: int = option("-M", 2, "The fewest instances in two of a split's branches.", least=0)
+    unpruned: bool = option("-U", False, "Don't prune.")
+    binary_splits: bool = option("-B", False, "Split a nominal attribute into one label and the rest.")
+    no_mdl_correction: bool = option("-J", False, "Don't charge a numeric attribute for its threshold.")
+    midpoints: bool = option(
+        "-doNotMakeSplitPointActualValue", False, "Leave each threshold halfway between two values."
+    )
+
+    def settings(self, data: Dataset, line: Line) -> Settings:
+        return Settings(
+            data.class_column,
+            float(self.min_instances),
+            self.binary_splits,
+            not self.no_mdl_correction,
+            not self.midpoints,
+            NEARLY_AT_MOST if TOLERANT_THRESHOLDS.on(line) else AT_MOST,
+            not self.unpruned,
+            True,
+            *_confidence_and_deviate(self.confidence),
+        )
+
+    def wording(self, tree: Tree, shown: Floats, data: Dataset, line: Line) -> Wording:
+        return Wording(tree, shown, data.attributes, data.class_attribute.labels, self.binary_splits, line)
+
+
+@cache
+def _confidence_and_deviate(confidence: float) -> tuple[float, float]:
+    single = float(np.float32(confidence))  # Weka keeps it in single precision.
+    return single, -NormalDist().inv_cdf(min(max(single, 1e-300), 0.5))

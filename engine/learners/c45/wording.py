@@ -1,0 +1,61 @@
+"""C4.5's tests and leaves in Weka's words."""
+
+import math
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from engine.arrays import Floats
+from engine.data.dataset import Attribute
+from engine.learners.c45.tally import majority
+from engine.learners.trees.flat import EACH_LABEL, ONE_LABEL, TOLERANCE, Tree
+from engine.lines import Line
+from engine.lines.c45 import EXACT_THRESHOLD_DIGITS
+from engine.printing import java_text, printed
+
+_ROOMY = Context(prec=320)
+
+
+@dataclass(frozen=True)
+class Wording:
+    tree: Tree
+    shown: Floats
+    """Each node's counts and total as `retrace` found them, or no rows if it wasn't needed."""
+    attributes: tuple[Attribute, ...]
+    classes: tuple[str, ...]
+    binary: bool
+    line: Line
+
+    def name(self, node: int) -> str:
+        return self.attributes[self.tree.attribute.item(node)].name
+
+    def outcome(self, node: int, branch: int) -> str:
+        test, pivot = self.tree.test.item(node), self.tree.pivot.item(node)
+        labels = self.attributes[self.tree.attribute.item(node)].labels
+        if test == EACH_LABEL:
+            return f"= {labels[branch]}"
+        if test == ONE_LABEL:
+            return f"{'!=' if branch else '='} {labels[int(pivot)]}"
+        return f"{'>' if branch else '<='} {java_text(pivot) if self.binary else threshold_text(pivot, self.line)}"
+
+    def condition(self, node: int, branch: int) -> str:
+        return f"{self.name(node)} {self.outcome(node, branch)}"
+
+    def leaf(self, node: int) -> str:
+        """The class, the weight that reaches the leaf and, after a stroke, the weight it gets wrong."""
+        label, total = majority(self.tree.counts, node), self.tree.total.item(node)
+        errors = total - self.tree.counts.item(node, label) if total >= TOLERANCE else 0.0
+        if len(self.shown) and self.shown.item(node, -1) > 0:
+            total = self.shown.item(node, -1)
+            errors = total - self.shown.item(node, label)
+        wrong = f"/{_weight(errors)}" if errors > TOLERANCE else ""
+        return f"{self.classes[label]} ({_weight(total)}{wrong})"
+
+
+def threshold_text(value: float, line: Line) -> str:
+    if not EXACT_THRESHOLD_DIGITS.on(line):
+        return printed(value, 6)
+    return f"{Decimal(value).quantize(Decimal('1e-6'), ROUND_HALF_UP, _ROOMY):f}".rstrip("0").rstrip(".")
+
+
+def _weight(weight: float) -> str:
+    return java_text(math.floor(weight * 100 + 0.5) / 100)
