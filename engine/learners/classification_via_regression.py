@@ -28,7 +28,9 @@ class ClassificationViaRegression(Learner):
         data = data.labelled()
         members = []
         for number, label in steps(list(enumerate(data.class_attribute.labels, 1))):
-            indicator = MakeIndicator(attribute=str(data.class_column + 1), labels=str(number), nominal=False).fit(data, line)
+            indicator = MakeIndicator(
+                attribute=str(data.class_column + 1), labels=str(number), nominal=False
+            ).fit(data, line)
             members.append(Membership(label, indicator.apply, self.base.fit(indicator.data, line)))
         return Regressions(members)
 
@@ -64,4 +66,6 @@ class Regressions(Model):
         return facts
 
     def instability(self, test: Dataset) -> str | None:
-        return next(filter(None, (model.instability(recode(test)) for _, recode, model in self.members)), None)
+        return next(
+            filter(None, (model.instability(recode(test)) for _, recode, model in self.members)), None
+        )

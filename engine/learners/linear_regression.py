@@ -8,12 +8,19 @@ from engine.arrays import Bools, Floats, Json
 from engine.data.dataset import Dataset
 from engine.learners.base import Learner, Model
 from engine.learners.linear.encoding import Encoding, class_last, encode
-from engine.learners.linear.least_squares import GREEDY, KEEP_ALL, WEAKEST_FIRST, Recipe, apply_linear, least_squares
+from engine.learners.linear.least_squares import (
+    GREEDY,
+    KEEP_ALL,
+    WEAKEST_FIRST,
+    Recipe,
+    apply_linear,
+    least_squares,
+)
 from engine.learners.linear.reporting import by_name
 from engine.lines import Line
 from engine.lines.functions import REGRESSION_BY_LU
-from engine.schemes.base import option
 from engine.printing import padded
+from engine.schemes.base import option
 
 FILTERS = ("supervised.attribute.NominalToBinary", "ReplaceMissingValues")
 
@@ -37,9 +44,9 @@ class LinearRegression(Learner):
 
     def learn(self, data: Dataset, line: Line) -> Model:
         encoding, data = encode("LinearRegression", data, FILTERS, line)
-        recipe = Recipe(self.selection, not self.keep_collinear, float(self.ridge), True, REGRESSION_BY_LU.on(line))
+        recipe = Recipe(self.selection, not self.keep_collinear, float(self.ridge), REGRESSION_BY_LU.on(line))
         coefficients, kept = least_squares(class_last(data), data.weights, recipe)
-        return LinearModel(encoding, data.class_attribute.name, coefficients, kept, self.places)
+        return LinearModel(encoding, data.class_attribute.name, coefficients, kept, self.places, line)
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class LinearModel(Model):
     coefficients: Floats
     kept: Bools
     places: int
+    line: Line
 
     def predict(self, data: Dataset) -> Floats:
         fitted = np.empty(len(data))
@@ -57,12 +65,16 @@ class LinearModel(Model):
 
     def describe(self) -> str:
         terms = [
-            f"{padded(self.coefficients[column], 12, self.places)} * {self.encoding.names[column]}"
+            f"{padded(self.coefficients[column], 12, self.places, self.line)} * {self.encoding.names[column]}"
             for column in np.flatnonzero(self.kept)
         ]
-        intercept = padded(self.coefficients[-1], 12, self.places)
+        intercept = padded(self.coefficients[-1], 12, self.places, self.line)
         return f"\nLinear Regression Model\n\n{self.target} =\n\n" + " +\n".join(terms) + f" +\n{intercept}"
 
     def facts(self) -> Json:
         used = [self.encoding.names[column] for column in np.flatnonzero(self.kept)]
-        return {"coefficients": by_name(self.encoding.names, self.coefficients), "used": used, "terms": len(used)}
+        return {
+            "coefficients": by_name(self.encoding.names, self.coefficients),
+            "used": used,
+            "terms": len(used),
+        }

@@ -47,12 +47,12 @@ class M5P(Learner):
             tolerance=1e-10 if FINE_MODEL_TREE_SPLITS.on(line) else TOLERANCE,
             pruned=not self.unpruned,
             constant_models=self.regression_tree,
-            recipe=Recipe(WEAKEST_FIRST, True, 1e-8, False, REGRESSION_BY_LU.on(line)),
+            recipe=Recipe(WEAKEST_FIRST, True, 1e-8, REGRESSION_BY_LU.on(line)),
         )
         nodes, errors = build(class_last(data), data.weights, rows, plan)
         if not self.unsmoothed:
             smooth(nodes)
-        return ModelTree(self, encoding, data.class_attribute.name, nodes, errors)
+        return ModelTree(self, encoding, data.class_attribute.name, nodes, errors, line)
 
 
 @dataclass(frozen=True)
@@ -62,28 +62,43 @@ class ModelTree(Model):
     target: str
     nodes: Tree
     errors: Floats
+    line: Line
 
     def predict(self, data: Dataset) -> Floats:
         return predict_by_leaves(self.nodes, self.encoding.apply(data))
 
     def describe(self) -> str:
         scheme = self.scheme
-        text = f"M5 {'un' * scheme.unpruned}pruned {'regression' if scheme.regression_tree else 'model'} tree:\n"
+        text = (
+            f"M5 {'un' * scheme.unpruned}pruned {'regression' if scheme.regression_tree else 'model'} tree:\n"
+        )
         if not scheme.unsmoothed:
             text += "(using smoothed linear models)\n"
-        text += tree_text(self.nodes, lambda *branch: f"{self._name(branch[0])} {self._outcome(*branch)} : ", self._leaf)
+        text += tree_text(
+            self.nodes, lambda *branch: f"{self._name(branch[0])} {self._outcome(*branch)} : ", self._leaf
+        )
         for node, number in self._numbers.items():
             text += f"\n\nLM num: {number}\n{self.target} = {self._equation(node)}"
         return f"{text}\n\nNumber of Rules : {len(self._numbers)}"
 
     def facts(self) -> Json:
         names, count = self.encoding.names, len(self._numbers)
-        models = {f"LM{number}": by_name(names, self.nodes.counts[node]) for node, number in self._numbers.items()}
+        models = {
+            f"LM{number}": by_name(names, self.nodes.counts[node]) for node, number in self._numbers.items()
+        }
         root = self._name(0) if self.nodes.branches[0] else None
-        return {"rules": count, "leaves": count, "tree_size": 2 * count - 1, "root": root, "coefficients": models}
+        return {
+            "rules": count,
+            "leaves": count,
+            "tree_size": 2 * count - 1,
+            "root": root,
+            "coefficients": models,
+        }
 
     def tree(self) -> TreeNode:
-        return tree_node(self.nodes, self._name, lambda *branch: self._outcome(*branch).replace("  ", " "), self._leaf)
+        return tree_node(
+            self.nodes, self._name, lambda *branch: self._outcome(*branch).replace("  ", " "), self._leaf
+        )
 
     @cached_property
     def _numbers(self) -> dict[int, int]:
@@ -95,10 +110,10 @@ class ModelTree(Model):
         return self.encoding.names[int(self.nodes.attribute[node])]
 
     def _outcome(self, node: int, branch: int) -> str:
-        return f"{'> ' if branch else '<='} {printed(self.nodes.pivot[node], 3)}"
+        return f"{'> ' if branch else '<='} {printed(self.nodes.pivot[node], 3, self.line)}"
 
     def _leaf(self, node: int) -> str:
-        error = "" if np.isnan(self.errors[node]) else f"/{printed(100 * self.errors[node], 3)}%"
+        error = "" if np.isnan(self.errors[node]) else f"/{printed(100 * self.errors[node], 3, self.line)}%"
         return f"LM{self._numbers[node]} ({self.nodes.total[node]:.0f}{error})"
 
     def _equation(self, node: int) -> str:
@@ -106,6 +121,10 @@ class ModelTree(Model):
         text, places = "", self.scheme.places
         for name, value in zip(self.encoding.names, coefficients, strict=True):
             if value != 0:
-                term = f"{'-' if value < 0 else '+'} {printed(abs(value), places)}" if text else printed(value, places)
+                term = (
+                    f"{'-' if value < 0 else '+'} {printed(abs(value), places, self.line)}"
+                    if text
+                    else printed(value, places, self.line)
+                )
                 text += f"\n\t{term} * {name} "
-        return f"{text}\n\t{'-' if intercept < 0 else '+'} {printed(abs(intercept), places)}"
+        return f"{text}\n\t{'-' if intercept < 0 else '+'} {printed(abs(intercept), places, self.line)}"

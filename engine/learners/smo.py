@@ -10,12 +10,13 @@ from engine.data.dataset import Dataset
 from engine.learners.base import Learner, Model
 from engine.learners.linear.encoding import Encoding, encode, inputs
 from engine.learners.linear.reporting import by_name
-from engine.learners.svm.gram import POLYNOMIAL
+from engine.learners.linear.trial import tried_on
 from engine.learners.svm.kernels import Kernel
 from engine.learners.svm.pairs import Pair, Pairing
+from engine.learners.svm.steadiness import doubt
 from engine.learners.svm.training import Settings
 from engine.lines import Line
-from engine.lines.functions import CALIBRATION_HEADING
+from engine.lines.functions import CALIBRATION_HEADING, CURVED_LOWER_ORDER
 from engine.schemes.base import option
 
 FILTERS = ("ReplaceMissingValues", "NominalToBinary")
@@ -33,20 +34,27 @@ class SMO(Learner):
     tolerance: float = option("-L", 1e-3, "How near to optimal is near enough.", above=0)
     epsilon: float = option("-P", 1e-12, "Smaller steps are put down to rounding.", above=0)
     scaling: int = option(
-        "-N", 0, "How to scale the attributes.", choices={0: "Normalise", 1: "Standardise", 2: "Leave as they are"}
+        "-N",
+        0,
+        "How to scale the attributes.",
+        choices={0: "Normalise", 1: "Standardise", 2: "Leave as they are"},
     )
     calibrated: bool = option("-M", False, "Fit a model to each machine's outputs, to get probabilities.")
     folds: int = option("-V", -1, "Folds for those outputs, or -1 to use the training data.", least=-1)
     shuffle_seed: int = option("-W", 1, "The seed for shuffling the instances.")
     kernel: Kernel = option("-K", "weka.classifiers.functions.supportVector.PolyKernel", "The kernel.")
-    calibrator: Learner = option("-calibrator", "weka.classifiers.functions.Logistic", "The model that -M fits.")
+    calibrator: Learner = option(
+        "-calibrator", "weka.classifiers.functions.Logistic", "The model that -M fits."
+    )
 
     def learn(self, data: Dataset, line: Line) -> Model:
         if not data.weights.all():
             data = data.take(np.flatnonzero(data.weights))
         encoding, data = encode("SMO", data, FILTERS + SCALINGS[self.scaling], line)
-        formula = self.kernel.formula(line)
-        linear = formula.shape == POLYNOMIAL and formula.power == 1
+        formula = self.kernel.formula()
+        linear = (
+            not formula.radial and formula.power == 1 and not (formula.offset and CURVED_LOWER_ORDER.on(line))
+        )
         pairing = Pairing(
             data=data,
             complexity=self.complexity,
@@ -78,9 +86,15 @@ class Machines(Model):
         for first, second in combinations(range(len(labels)), 2):
             pair = pairs.get((first, second))
             text += f"Classifier for classes: {labels[first]}, {labels[second]}\n\n"
-            text += f"{pair.machine.describe(names)}\n\n" if pair else "BinarySMO: No model built yet.\n\n\n"
+            text += (
+                f"{pair.machine.describe(names, line)}\n\n"
+                if pair
+                else "BinarySMO: No model built yet.\n\n\n"
+            )
             if pair and pair.calibration:
-                text += "Calibration model fit to the output:\n" * headed + f"{pair.calibration.describe()}\n\n"
+                text += (
+                    "Calibration model fit to the output:\n" * headed + f"{pair.calibration.describe()}\n\n"
+                )
             elif self.scheme.calibrated:
                 text += f"No {'calibration' if headed else 'logistic'} model has been fit.\n\n\n"
         return text
@@ -90,8 +104,15 @@ class Machines(Model):
         labels = self.pairing.data.class_attribute.labels
         machines = {f"{labels[pair.first]}, {labels[pair.second]}": pair.machine for pair in self.pairs}
         counts = {name: machine.support_count for name, machine in machines.items()}
-        facts: Json = {"machines": len(counts), "support_vectors": sum(counts.values()), "support_vectors_by_pair": counts}
+        facts: Json = {
+            "machines": len(counts),
+            "support_vectors": sum(counts.values()),
+            "support_vectors_by_pair": counts,
+        }
         if self.pairing.settings.linear and machines:
             planes = {name: by_name(self.encoding.names, machine.plane) for name, machine in machines.items()}
             facts |= {"coefficients": next(iter(planes.values())), "coefficients_by_pair": planes}
         return facts
+
+    def instability(self, test: Dataset) -> str | None:
+        return doubt(self.pairing, self.pairs, tried_on(test, self.encoding))

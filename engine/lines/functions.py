@@ -11,5 +11,16 @@ REGRESSION_BY_LU = Difference(
 FINE_MODEL_TREE_SPLITS = Difference(
     Line.OLD, ("M5P",), "Splits between values as little as 1e-10 apart, not 1e-6."
 )
-OLD_RBF = Difference(Line.OLD, ("SMO",), "Adds up the RBF kernel's terms in another order, and words it differently.")
+OLD_RBF = Difference(Line.OLD, ("SMO",), "Words the RBF kernel's formula differently.")
+LIKELIHOOD_OVERFLOWS = Difference(
+    Line.OLD,
+    ("Logistic",),
+    "Halves a step that takes the odds on the last class past the largest float. The search takes another "
+    "path, which shows with -M and on separable data.",
+)
 CALIBRATION_HEADING = Difference(Line.CURRENT, ("SMO",), "Prints a heading above each calibration model.")
+CURVED_LOWER_ORDER = Difference(
+    Line.CURRENT,
+    ("SMO",),
+    "With PolyKernel's -L and an exponent of 1, keeps support vectors, not attribute weights.",
+)

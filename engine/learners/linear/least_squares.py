@@ -17,15 +17,13 @@ class Recipe(NamedTuple):
     selection: int
     drop_collinear: bool
     ridge: float
-    scaled: bool
-    """Whether the ridge applies to standardised attributes."""
     old_arithmetic: bool
 
 
 @kernel
 def least_squares(columns: Floats, weights: Floats, recipe: Recipe) -> tuple[Floats, Bools]:
     """The coefficients, with the intercept last, and which attributes were kept."""
-    equations = equations_of(columns, weights, recipe.scaled, recipe.old_arithmetic)
+    equations = equations_of(columns, weights, recipe.old_arithmetic)
     kept = np.empty(len(columns) - 1, np.bool_)
     for column in range(len(kept)):
         kept[column] = equations.deviations[column] != 0

@@ -1,10 +1,13 @@
 """The penalised multinomial log-likelihood of le Cessie and van Houwelingen, negated for minimising."""
 
 import math
+import sys
 from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
 from engine.kernel import lean
+
+LARGEST_LOG = math.log(sys.float_info.max)
 
 
 class Likelihood(NamedTuple):
@@ -15,6 +18,8 @@ class Likelihood(NamedTuple):
     classes: Ints
     weights: Floats
     ridge: float
+    overflows: bool
+    """Whether the loss is infinite once the odds on the last class are too large for a float."""
     scores: Floats
     """Working space: a row for each class but the last."""
 
@@ -66,9 +71,12 @@ def _scores_to_residuals(problem: Likelihood) -> float:
     loss, product = 0.0, 1.0
     for row in range(scores.shape[1]):
         actual, weight = problem.classes[row], problem.weights[row]
-        top = 0.0
+        top = -math.inf
         for label in range(last):
             top = max(top, scores[label, row])
+        if problem.overflows and -top > LARGEST_LOG:
+            return math.inf
+        top = max(top, 0.0)
         loss += weight * (top - (scores[actual, row] if actual < last else 0.0))
         total = math.exp(-top)
         for label in range(last):

@@ -58,14 +58,15 @@ def search_line(problem: Likelihood, ray: Ray, loss: float, reach: float) -> flo
         return loss
     shortest, longest = SHORTEST_MOVE / size, max(reach / length, 1.0)
 
-    low = high = _try(problem, ray, 1.0)
+    low = high = _try_finite(problem, ray, 1.0)
+    first = low.step
     while not _falls(start, low):
         if low.step < shortest:
             return low.loss if low.loss < loss else _try(problem, ray, 0.0).loss
-        low, high = _try(problem, ray, _shorter_step(start, low, high)), low
+        low, high = _try_finite(problem, ray, _shorter_step(start, low, high)), low
     if _flattens(start, low):
         return low.loss
-    if low.step == 1:
+    if low.step == first:
         while high.step < longest and _falls(start, high):
             low, high = high, _try(problem, ray, min(2 * high.step, longest))
             if _flattens(start, high):
@@ -80,6 +81,14 @@ def _try(problem: Likelihood, ray: Ray, step: float) -> Trial:
         ray.point[place] = ray.origin[place] + step * ray.direction[place]
     loss = loss_and_gradient(problem, ray.point, ray.gradient)
     return Trial(step, loss, dot(ray.gradient, ray.direction))
+
+
+@lean
+def _try_finite(problem: Likelihood, ray: Ray, step: float) -> Trial:
+    trial = _try(problem, ray, step)
+    while not math.isfinite(trial.loss) and trial.step > 0:
+        trial = _try(problem, ray, trial.step / 2)
+    return trial
 
 
 @lean

@@ -1,6 +1,6 @@
 """Fit and apply a multinomial logistic model. Its last class scores zero, and has no coefficients."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,41 +12,49 @@ from engine.progress import steps
 RESTART = 200
 """With no limit on iterations, the search forgets its curvature after this many."""
 MOST_RESTARTS = 1000
+EXACT = np.ones(1)
 
 
-class Sample(NamedTuple):
+@dataclass(frozen=True)
+class Task:
     inputs: Floats
     classes: Ints
     weights: Floats
     class_count: int
+    ridge: float
+    iterations: int
+    """-1 for no limit."""
+    standardise: bool
+    overflows: bool
 
-
-def fit_multinomial(sample: Sample, ridge: float, iterations: int, standardise: bool) -> Floats:
-    """A row for each class but the last: its coefficients, then its intercept. No limit is `iterations=-1`."""
-    size, width = sample.inputs.shape
-    columns = np.ones((width + 1, size))
-    columns[1:] = sample.inputs.T
-    centres, scales = _standardise(columns[1:], sample.weights) if standardise else (np.zeros(width), np.ones(width))
-    logs = np.log(np.bincount(sample.classes, minlength=sample.class_count) + 1.0)
-    point = np.zeros((sample.class_count - 1, width + 1))
-    point[:, 0] = logs[:-1] - logs[-1]
-    problem = Likelihood(columns, sample.classes, sample.weights, ridge, np.empty((len(point), size)))
-    if iterations >= 0:
-        minimise(problem, point.reshape(-1), iterations)
-    else:
-        for _ in steps(range(MOST_RESTARTS)):
-            if minimise(problem, point.reshape(-1), RESTART) < RESTART:
-                break
-    slopes = point[:, 1:] / scales
-    return np.column_stack([slopes, point[:, 0] - (slopes * centres).sum(axis=1)])
+    def solve(self, wobble: Floats = EXACT) -> Floats:
+        """A row for each class but the last: its coefficients, then its intercept."""
+        size, width = self.inputs.shape
+        columns = np.ones((width + 1, size))
+        columns[1:] = self.inputs.T
+        centres, scales = _standardise(columns[1:], self.weights) if self.standardise else (0.0, 1.0)
+        logs = np.log(np.bincount(self.classes, minlength=self.class_count) + 1.0)
+        point = np.zeros((self.class_count - 1, width + 1))
+        point[:, 0] = logs[:-1] - logs[-1]
+        workspace = np.empty((len(point), size))
+        problem = Likelihood(columns, self.classes, self.weights, self.ridge, self.overflows, workspace)
+        if self.iterations >= 0:
+            minimise(problem, point.reshape(-1), self.iterations, wobble)
+        else:
+            for _ in steps(range(MOST_RESTARTS)):
+                if minimise(problem, point.reshape(-1), RESTART, wobble) < RESTART:
+                    break
+        slopes = point[:, 1:] / scales
+        return np.column_stack([slopes, point[:, 0] - (slopes * centres).sum(axis=1)])
 
 
 def _standardise(columns: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """In place. Returns the centres and scales used; an attribute that doesn't vary is left as it is."""
-    total = weights.sum()
+    # Running sums add in order. For an attribute that hardly varies, the deviation is all rounding.
+    total = weights.cumsum()[-1]
     weighted = columns * weights
-    means = weighted.sum(axis=1) / total
-    squares = np.abs((weighted * columns).sum(axis=1) - total * means * means)
+    means = weighted.cumsum(axis=1)[:, -1] / total
+    squares = np.abs((weighted * columns).cumsum(axis=1)[:, -1] - total * means * means)
     deviations = np.sqrt(squares / (total - 1)) if total > 1 else np.zeros(len(columns))
     centres, scales = np.where(deviations == 0, 0, means), np.where(deviations == 0, 1, deviations)
     columns -= centres[:, None]
@@ -54,11 +62,16 @@ def _standardise(columns: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return centres, scales
 
 
-def probabilities(coefficients: Floats, inputs: Floats) -> Floats:
+def log_odds(coefficients: Floats, inputs: Floats) -> Floats:
+    """Each class's against the last, for each instance."""
     scores = np.zeros((len(inputs), len(coefficients) + 1))
     # Not a matrix product, whose rounding varies by row and would part the ties between equal instances.
     for label, row in enumerate(coefficients):
         scores[:, label] = (inputs * row[:-1]).sum(axis=1) + row[-1]
+    return scores
+
+
+def probabilities(scores: Floats) -> Floats:
     totals = np.zeros_like(scores)
     with np.errstate(over="ignore"):
         for label in range(scores.shape[1]):

@@ -17,32 +17,27 @@ from engine.learners.linear.solvers import solve_by_cholesky, solve_by_lu
 class Equations(NamedTuple):
     means: Floats
     deviations: Floats
-    scales: Floats
-    """What each centred attribute was divided by."""
     products: Floats
-    """The upper triangle of the weighted cross-products. The last column is with the class."""
+    """The upper triangle of the standardised, weighted cross-products. The last column is with the class."""
     by_lu: bool
 
 
 @kernel
-def equations_of(columns: Floats, weights: Floats, scaled: bool, old_arithmetic: bool) -> Equations:
+def equations_of(columns: Floats, weights: Floats, old_arithmetic: bool) -> Equations:
     width, size = columns.shape
-    means, deviations, scales = np.zeros(width), np.zeros(width), np.ones(width)
+    means, deviations = np.zeros(width), np.zeros(width)
     _moments(columns, weights, old_arithmetic, means, deviations)
     roots = np.empty(size)
     for row in range(size):
         roots[row] = math.sqrt(weights[row])
     design = np.empty((width, size))
     for column in range(width):
-        centre = means[column] if column < width - 1 else 0.0
-        if scaled and column < width - 1:
-            scales[column] = deviations[column]
-        scale = scales[column]
+        centre, scale = (means[column], deviations[column]) if column < width - 1 else (0.0, 1.0)
         for row in range(size):
             design[column, row] = (columns[column, row] - centre) / scale * roots[row]
     products = np.zeros((width, width))
     _cross_products(design, products)
-    return Equations(means, deviations, scales, products, old_arithmetic)
+    return Equations(means, deviations, products, old_arithmetic)
 
 
 @lean
@@ -115,6 +110,6 @@ def solve(equations: Equations, kept: Bools, ridge: float) -> Floats:
     coefficients[last] = equations.means[last]
     for place in range(count):
         column = chosen[place]
-        coefficients[column] = answer[place] / equations.scales[column]
+        coefficients[column] = answer[place] / equations.deviations[column]
         coefficients[last] -= coefficients[column] * equations.means[column]
     return coefficients

@@ -15,8 +15,11 @@ from engine.learners.linear.line_search import NEGLIGIBLE, Ray, dot, relative_si
 
 
 @kernel
-def minimise(problem: Likelihood, point: Floats, iterations: int) -> int:
-    """Improve `point` in place. Returns the iterations finished: all of them, unless it converged."""
+def minimise(problem: Likelihood, point: Floats, iterations: int, wobble: Floats) -> int:
+    """Improve `point` in place. Returns the iterations finished: all of them, unless it converged.
+
+    `wobble` is a cycle of factors near 1, with which to stand in for rounding in the estimate of curvature.
+    """
     size = len(point)
     ray = Ray(np.empty(size), np.empty(size), point, np.empty(size))
     move, change = np.empty(size), np.empty(size)
@@ -33,7 +36,9 @@ def minimise(problem: Likelihood, point: Floats, iterations: int) -> int:
         loss = search_line(problem, ray, loss, reach)
         for place in range(size):
             move[place] = point[place] - ray.origin[place]
-            change[place] = ray.gradient[place] - change[place]
+            change[place] = (ray.gradient[place] - change[place]) * wobble[
+                (iteration * size + place) % len(wobble)
+            ]
         curvature = dot(move, change)
         if relative_size(move, point) < NEGLIGIBLE or abs(curvature) < NEGLIGIBLE or _is_level(ray, loss):
             return iteration

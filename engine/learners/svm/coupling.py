@@ -22,7 +22,9 @@ def coupled(pair_weights: Floats, wins: Floats) -> Floats:
                 for other in range(classes):
                     if pair_weights[label, other] > 0 and shares[label] > 0:
                         observed += pair_weights[label, other] * wins[row, label, other]
-                        expected += pair_weights[label, other] * (shares[label] / (shares[label] + shares[other]))
+                        expected += pair_weights[label, other] * (
+                            shares[label] / (shares[label] + shares[other])
+                        )
                 factors[label] = observed / expected if expected > 0 else 0.0
             moving, total = False, 0.0
             for label in range(classes):

@@ -1,4 +1,8 @@
-"""Kernel values, one at a time or a row at a time. Both ways add in the same order and so agree exactly."""
+"""Kernel values, and a cache with a row for each support vector that is asked about often.
+
+A polynomial's row is filled all at once. The radial function's last bit depends on which point is named
+first, and Weka keeps whichever value it met first, so its rows are filled a cell at a time.
+"""
 
 import math
 from typing import NamedTuple
@@ -8,15 +12,14 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.kernel import inlined, kernel, lean
 
-POLYNOMIAL, RADIAL, OLD_RADIAL = 0, 1, 2
 CACHE_CELLS = 1 << 24
 """The most kernel values that one machine keeps: 128 MB, touched only as rows are filled."""
 ROW_COST = 6
-"""A whole row costs about as much as one in so many of its values computed singly."""
+"""A polynomial's row costs about as much as one in so many of its values computed singly."""
 
 
 class Formula(NamedTuple):
-    shape: int
+    radial: bool
     power: float
     """The polynomial's exponent, or the radial function's gamma."""
     offset: float = 0.0
@@ -29,6 +32,7 @@ class Gram(NamedTuple):
     """`points`, transposed."""
     squares: Floats
     rows: Floats
+    """NaN where a value is not known yet."""
     slots: Ints
     """Where each point's row is in `rows`. While negative, it counts single uses up towards -1."""
     filled: Ints
@@ -39,7 +43,7 @@ def gram_of(formula: Formula, points: Floats) -> Gram:
     size, width = points.shape
     columns, squares, slots = np.empty((width, size)), np.zeros(size), np.empty(size, np.int64)
     for row in range(size):
-        slots[row] = -1 - size // ROW_COST
+        slots[row] = -1 if formula.radial else -1 - size // ROW_COST
         for column in range(width):
             columns[column, row] = points[row, column]
             squares[row] += points[row, column] * points[row, column]
@@ -50,33 +54,49 @@ def gram_of(formula: Formula, points: Floats) -> Gram:
 @lean
 def from_product(formula: Formula, product: float, square: float, other_square: float) -> float:
     """The kernel of two points, from their dot products with each other and with themselves."""
-    if formula.shape == RADIAL:
+    if formula.radial:
         return math.exp(-formula.power * (square - 2 * product + other_square))
-    if formula.shape == OLD_RADIAL:
-        return math.exp(formula.power * (2 * product - square - other_square))
     base = product + formula.offset
-    return base if formula.power == 1 else base * base if formula.power == 2 else math.pow(base, formula.power)
+    return (
+        base if formula.power == 1 else base * base if formula.power == 2 else math.pow(base, formula.power)
+    )
 
 
 @inlined
 def between(gram: Gram, other: int, vector: int) -> float:
-    """`vector` is a support vector: one that is asked about often enough has its row kept."""
+    """`vector` is a support vector, or about to become one."""
     slot = gram.slots[vector]
-    return float(gram.rows[slot, other]) if slot >= 0 else _uncached(gram, other, vector)
+    value = float(gram.rows[slot, other]) if slot >= 0 else np.nan
+    return _computed(gram, other, vector) if math.isnan(value) else value
+
+
+@inlined
+def _computed(gram: Gram, other: int, vector: int) -> float:
+    if gram.slots[vector] < -1:
+        gram.slots[vector] += 1
+    elif gram.slots[vector] == -1 and gram.filled[0] < len(gram.rows):
+        _open_row(gram, vector)
+    value = float(gram.rows[gram.slots[other], vector]) if gram.slots[other] >= 0 else np.nan
+    if math.isnan(value):
+        product = 0.0
+        for column in range(gram.points.shape[1]):
+            product += gram.points[other, column] * gram.points[vector, column]
+        value = from_product(gram.formula, product, gram.squares[other], gram.squares[vector])
+    if gram.slots[vector] >= 0:
+        gram.rows[gram.slots[vector], other] = value
+    return value
 
 
 @lean
-def _uncached(gram: Gram, other: int, vector: int) -> float:
-    if gram.slots[vector] < -1:
-        gram.slots[vector] += 1
-    elif gram.filled[0] < len(gram.rows):
-        gram.slots[vector] = gram.filled[0]
-        _fill_row(gram, gram.points[vector], gram.rows[gram.filled[0]])
-        gram.filled[0] += 1
-    product = 0.0
-    for column in range(gram.points.shape[1]):
-        product += gram.points[other, column] * gram.points[vector, column]
-    return from_product(gram.formula, product, gram.squares[other], gram.squares[vector])
+def _open_row(gram: Gram, vector: int) -> None:
+    row = gram.rows[gram.filled[0]]
+    gram.slots[vector] = gram.filled[0]
+    gram.filled[0] += 1
+    if not gram.formula.radial:
+        _fill_row(gram, gram.points[vector], row)
+        return
+    for other in range(len(row)):
+        row[other] = np.nan
 
 
 @lean

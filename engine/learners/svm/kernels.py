@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from engine.learners.svm.gram import OLD_RADIAL, POLYNOMIAL, RADIAL, Formula
+from engine.learners.svm.gram import Formula
 from engine.lines import Line
 from engine.lines.functions import OLD_RBF
 from engine.printing import java_text
@@ -15,7 +15,7 @@ class Kernel(Scheme, ABC):
     inert = {"-C": 1}
 
     @abstractmethod
-    def formula(self, line: Line) -> Formula: ...
+    def formula(self) -> Formula: ...
 
     @abstractmethod
     def describe(self, line: Line) -> str: ...
@@ -30,14 +30,16 @@ class PolyKernel(Kernel):
     exponent: float = option("-E", 1.0, "The power. 1 gives a linear machine.", above=0)
     lower_order: bool = option("-L", False, "Add 1 first, which brings in the lower powers too.")
 
-    def formula(self, line: Line) -> Formula:
-        return Formula(POLYNOMIAL, float(self.exponent), float(self.lower_order))
+    def formula(self) -> Formula:
+        return Formula(False, float(self.exponent), float(self.lower_order))
 
     def describe(self, line: Line) -> str:
         kind, power = ("Linear", "") if self.exponent == 1 else ("Poly", f"^{java_text(self.exponent)}")
         if not self.lower_order:
             return f"{kind} Kernel: K(x,y) = <x,y>{power}"
-        return f"{kind} Kernel with lower order: K(x,y) = " + (f"(<x,y> + 1){power}" if power else "<x,y> + 1")
+        return f"{kind} Kernel with lower order: K(x,y) = " + (
+            f"(<x,y> + 1){power}" if power else "<x,y> + 1"
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,8 +50,8 @@ class RBFKernel(Kernel):
 
     gamma: float = option("-G", 0.01, "Larger values make each instance's influence more local.", least=0)
 
-    def formula(self, line: Line) -> Formula:
-        return Formula(OLD_RADIAL if OLD_RBF.on(line) else RADIAL, float(self.gamma))
+    def formula(self) -> Formula:
+        return Formula(True, float(self.gamma))
 
     def describe(self, line: Line) -> str:
         if OLD_RBF.on(line):

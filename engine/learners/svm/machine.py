@@ -9,6 +9,7 @@ from engine.errors import EngineError
 from engine.learners.linear.least_squares import apply_linear
 from engine.learners.svm.gram import weighted_sums
 from engine.learners.svm.training import Settings, train
+from engine.lines import Line
 from engine.printing import padded, printed
 
 
@@ -35,26 +36,31 @@ class Machine:
     def support_count(self) -> int:
         return int(np.count_nonzero(self.coefficients))
 
-    def describe(self, names: list[str]) -> str:
-        constant = f" {'-' if self.plane[-1] < 0 else '+'} {padded(abs(self.plane[-1]), 12, 4)}"
+    def describe(self, names: list[str], line: Line) -> str:
+        constant = float(self.plane[-1])
+        last = (
+            f" {'-' if constant < 0 else '+'} {padded(-constant if constant < 0 else constant, 12, 4, line)}"
+        )
         if self.settings.linear:
             terms = [
-                f"{padded(weight, 12, 4)} * {name}\n"
+                f"{padded(weight, 12, 4, line)} * {name}\n"
                 for weight, name in zip(self.plane[:-1].tolist(), names, strict=True)
                 if weight != 0
             ]
             heading = "BinarySMO\n\nMachine linear: showing attribute weights, not support vectors.\n\n"
-            return heading + "   " * bool(terms) + " + ".join(terms) + constant
+            return heading + "   " * bool(terms) + " + ".join(terms) + last
         support = np.flatnonzero(self.coefficients)
         # Scaled values repeat, and printing them is most of the work.
         values, places = np.unique(self.points[support], return_inverse=True)
-        cells = np.array([f"{printed(value, 6)} " for value in values.tolist()], object)[places].tolist()
+        cells = np.array([f"{printed(value, 6, line)} " for value in values.tolist()], object)[
+            places
+        ].tolist()
         text = "".join(
-            f" {'+' if weight > 0 else '-'} {padded(abs(weight), 12, 4)} * <{''.join(row)}> * X]\n"
+            f" {'+' if weight > 0 else '-'} {padded(abs(weight), 12, 4, line)} * <{''.join(row)}> * X]\n"
             for weight, row in zip(self.coefficients[support].tolist(), cells, strict=True)
         )
         text = text[3:] if text.startswith(" +") else text
-        return f"BinarySMO\n\n{text}{constant}\n\nNumber of support vectors: {len(support)}"
+        return f"BinarySMO\n\n{text}{last}\n\nNumber of support vectors: {len(support)}"
 
 
 def trained(points: Floats, signs: Floats, caps: Floats, settings: Settings) -> Machine:

@@ -74,9 +74,14 @@ class Pairing:
         machine, calibration = self._machine(points, rows, second), None
         if self.calibrator is not None:
             if self.folds > 1 and len(rows) > 1:
-                folds = list(cross_validation(self.data.take(rows), min(self.folds, len(rows)), seeded(self.seed)))
+                folds = list(
+                    cross_validation(self.data.take(rows), min(self.folds, len(rows)), seeded(self.seed))
+                )
                 outputs = np.concatenate(
-                    [self._machine(points, rows[train], second).outputs(points[rows[test]]) for train, test in folds]
+                    [
+                        self._machine(points, rows[train], second).outputs(points[rows[test]])
+                        for train, test in folds
+                    ]
                 )
                 rows = rows[np.concatenate([test for _, test in folds])]
             else:
@@ -87,7 +92,9 @@ class Pairing:
 
     def _machine(self, points: Floats, rows: Ints, second: int) -> Machine:
         signs = np.where(self.data.targets[rows] == second, 1.0, -1.0)
-        return trained(points.take(rows, axis=0), signs, self.complexity * self.data.weights[rows], self.settings)
+        return trained(
+            points.take(rows, axis=0), signs, self.complexity * self.data.weights[rows], self.settings
+        )
 
 
 def _vote_shares(pairs: list[Pair], points: Floats, classes: int) -> Floats:

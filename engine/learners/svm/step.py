@@ -22,10 +22,12 @@ def take_step(state: Training, first: int, second: int, epsilon: float) -> bool:
         return False
 
     own_first, own_second = _with_itself(state, first), _with_itself(state, second)
-    shared = between(gram, second, first)
+    shared = between(gram, first, second)
     bend = 2 * shared - own_first - own_second
     if bend < 0:
-        new_second = min(max(old_second - signs[second] * (errors[first] - errors[second]) / bend, least), most)
+        new_second = min(
+            max(old_second - signs[second] * (errors[first] - errors[second]) / bend, least), most
+        )
     else:
         # The objective has no peak between the ends, so the higher end is best.
         slope = signs[second] * (output(state, first) - output(state, second)) + 1 - agreement
@@ -71,7 +73,9 @@ def _refresh_errors(state: Training, first: int, second: int, push_first: float,
     for place in range(state.free[0], 0, -1):
         point = state.free[place]
         if point != first and point != second:
-            errors[point] += push_first * between(gram, first, point) + push_second * between(gram, second, point)
+            errors[point] += push_first * between(gram, first, point) + push_second * between(
+                gram, second, point
+            )
         if errors[point] < least:
             least, at_least = errors[point], point
         if errors[point] > most:

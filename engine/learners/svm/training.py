@@ -26,7 +26,9 @@ class Settings(NamedTuple):
 
 
 @kernel
-def train(points: Floats, signs: Floats, caps: Floats, settings: Settings) -> tuple[Floats, Ints, Floats, float]:
+def train(
+    points: Floats, signs: Floats, caps: Floats, settings: Settings
+) -> tuple[Floats, Ints, Floats, float]:
     """The multipliers, the support vectors (oldest first), the plane, and the threshold (NaN on failure).
 
     There must be points of both signs.
