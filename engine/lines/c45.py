@@ -5,8 +5,7 @@ from engine.lines import Difference, Line
 TOLERANT_THRESHOLDS = Difference(
     Line.OLD, ("J48", "PART"), "A value up to 0.000001 above a threshold counts as being at the threshold."
 )
-EXACT_THRESHOLD_DIGITS = Difference(
-    Line.CURRENT,
-    ("J48", "PART", "JRip"),
-    "A threshold prints from its exact binary value, and -0 keeps its sign.",
+TIDY_RULES = Difference(Line.CURRENT, ("JRip",), "A bound that a later one makes needless is not printed.")
+NEAR_VALUES_COUNT_ONCE = Difference(
+    Line.OLD, ("JRip",), "Values within 0.000001 count as one when rules are charged for their length."
 )

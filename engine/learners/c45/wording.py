@@ -2,17 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Context, Decimal
 
 from engine.arrays import Floats
 from engine.data.dataset import Attribute
 from engine.learners.c45.tally import majority
 from engine.learners.trees.flat import EACH_LABEL, ONE_LABEL, TOLERANCE, Tree
 from engine.lines import Line
-from engine.lines.c45 import EXACT_THRESHOLD_DIGITS
 from engine.printing import java_text, printed
-
-_ROOMY = Context(prec=320)
 
 
 @dataclass(frozen=True)
@@ -35,7 +31,8 @@ class Wording:
             return f"= {labels[branch]}"
         if test == ONE_LABEL:
             return f"{'!=' if branch else '='} {labels[int(pivot)]}"
-        return f"{'>' if branch else '<='} {java_text(pivot) if self.binary else threshold_text(pivot, self.line)}"
+        threshold = java_text(pivot) if self.binary else printed(pivot, 6, self.line)
+        return f"{'>' if branch else '<='} {threshold}"
 
     def condition(self, node: int, branch: int) -> str:
         return f"{self.name(node)} {self.outcome(node, branch)}"
@@ -49,12 +46,6 @@ class Wording:
             errors = total - self.shown.item(node, label)
         wrong = f"/{_weight(errors)}" if errors > TOLERANCE else ""
         return f"{self.classes[label]} ({_weight(total)}{wrong})"
-
-
-def threshold_text(value: float, line: Line) -> str:
-    if not EXACT_THRESHOLD_DIGITS.on(line):
-        return printed(value, 6)
-    return f"{Decimal(value).quantize(Decimal('1e-6'), ROUND_HALF_UP, _ROOMY):f}".rstrip("0").rstrip(".")
 
 
 def _weight(weight: float) -> str:

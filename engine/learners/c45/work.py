@@ -106,7 +106,7 @@ def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
 
 @kernel
 def keep_first_branch(rows: Rows, work: Work, start: int, stop: int, size: int) -> int:
-    """Put the `size` rows of a span that are routed to branch 0 just above the training set. Returns their stop."""
+    """Put the `size` rows of a span that go down branch 0 just above the training set. Returns their stop."""
     base = len(work.class_of)
     work.starts[0], work.starts[1] = base, base + size
     partition(rows, start, stop, np.ones(2), work.starts, work.stops)

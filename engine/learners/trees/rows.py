@@ -126,7 +126,7 @@ def known_stop(rows: Rows, attribute: int, start: int, stop: int) -> int:
 
 @kernel
 def route(rows: Rows, start: int, stop: int, tree: Tree, node: int, sizes: Ints) -> int:
-    """Find each row's branch at `node`, count each branch's rows in `sizes`, and return the number missing."""
+    """Find each row's branch, count each branch's rows in `sizes`, and return how many have none."""
     attribute, test, pivot = tree.attribute[node], tree.test[node], tree.pivot[node]
     for branch in range(tree.branches[node]):
         sizes[branch] = 0

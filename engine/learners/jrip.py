@@ -1,0 +1,99 @@
+"""JRip: Cohen's RIPPER, which learns rules for each class in turn, from the rarest up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Json
+from engine.data.dataset import Attribute, Dataset
+from engine.errors import EngineError
+from engine.learners.base import Learner, Model
+from engine.learners.ripper.classes import class_order, learn_rules
+from engine.learners.ripper.rules import AT_LEAST, AT_MOST, EQUAL, Rule, first_covering
+from engine.learners.trees.rows import sorting_ranks
+from engine.learners.wrappers.wrapping import generator_of
+from engine.lines import Line
+from engine.lines.c45 import NEAR_VALUES_COUNT_ONCE, TIDY_RULES
+from engine.printing import java_text, printed
+from engine.schemes.base import option
+
+SIGNS = {EQUAL: "=", AT_MOST: "<=", AT_LEAST: ">="}
+
+
+@dataclass(frozen=True, kw_only=True)
+class JRip(Learner):
+    """Rules for the rarer classes, grown, pruned and revised by RIPPER."""
+
+    weka_name = "weka.classifiers.rules.JRip"
+    inert = {"-D": 0}
+
+    folds: int = option("-F", 3, "One of this many folds is held out for pruning.", least=2)
+    min_weight: float = option("-N", 2.0, "The least weight that a rule must get right.", least=0)
+    optimisations: int = option("-O", 2, "How many times the rules are revised.", least=0, most=1000)
+    shuffle_seed: int = option("-S", 1, "The seed for choosing the pruning fold.")
+    no_error_check: bool = option("-E", False, "Keep rules that are wrong at least half the time.")
+    unpruned: bool = option("-P", False, "Don't prune or revise the rules.")
+
+    def learn(self, data: Dataset, line: Line) -> Model:
+        data = data.labelled()
+        state = generator_of(data, self.shuffle_seed, line)
+        labels = data.targets.astype(np.int64)
+        class_weights = np.bincount(labels, data.weights, data.class_count).astype(np.float64)
+        order = class_order(class_weights, state)
+        conditions, stops, verdicts, tallies = learn_rules(
+            (data.values, sorting_ranks(data), data.weights, data.label_counts, data.class_column),
+            order,
+            class_weights[order],
+            state,
+            (self.folds, float(self.min_weight), not self.unpruned, not self.no_error_check),
+            1 if self.unpruned else 1 + self.optimisations,
+            NEAR_VALUES_COUNT_ONCE.on(line),
+        )
+        if len(data) and tallies[-1, -2] == 0:
+            raise EngineError("JRip's rules leave no instances for the default rule, and Weka fails on that.")
+        return RuleList(conditions, stops, verdicts, tallies, data.attributes, data.class_attribute, line)
+
+
+@dataclass(frozen=True)
+class RuleList(Model):
+    conditions: Rule
+    stops: Ints
+    """Where each rule's conditions end. The last rule has none."""
+    verdicts: Ints
+    tallies: Floats
+    """For each rule the weight of each class that it covers, then of all of them, then of its errors."""
+    attributes: tuple[Attribute, ...]
+    target: Attribute
+    line: Line
+
+    def predict(self, data: Dataset) -> Floats:
+        counts = self.tallies[:, :-2]
+        answers = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
+        return answers.take(first_covering(self.conditions, self.stops, data.values), axis=0)
+
+    def describe(self) -> str:
+        rules = "".join(self._rule(number) for number in range(len(self.stops)))
+        return f"JRIP rules:\n===========\n\n{rules}\nNumber of Rules : {len(self.stops)}\n"
+
+    def facts(self) -> Json:
+        return {"rules": len(self.stops)}
+
+    def _rule(self, number: int) -> str:
+        conditions = self.conditions[self.stops[number - 1] if number else 0 : self.stops[number]].tolist()
+        if TIDY_RULES.on(self.line):
+            conditions = [
+                each for at, each in enumerate(conditions) if not _implied(each, conditions[at + 1 :])
+            ]
+        premise = " and ".join(self._condition(*each) for each in conditions)
+        covered, wrong = map(java_text, self.tallies[number, -2:].tolist())
+        return f"{premise} => {self.target.name}={self.target.labels[self.verdicts[number]]} ({covered}/{wrong})\n"
+
+    def _condition(self, column: float, comparison: float, value: float) -> str:
+        attribute = self.attributes[int(column)]
+        text = attribute.labels[int(value)] if comparison == EQUAL else printed(value, 6, self.line)
+        return f"({attribute.name} {SIGNS[int(comparison)]} {text})"
+
+
+def _implied(condition: list[float], later: list[list[float]]) -> bool:
+    """A later bound on the same side of the same attribute is always the tighter."""
+    return any(other[:2] == condition[:2] for other in later)
