@@ -5,9 +5,9 @@ from pathlib import Path
 from courseapp.content.edit import set_course_fields
 from courseapp.content.folder import COURSE_FILE, read_folder
 
-STARTER = Path(__file__).parent.parent / "courses" / "starter"
+COURSES = Path(__file__).parent.parent / "courses"
 
 
 def starter_files(title: str) -> dict[str, bytes]:
-    files = read_folder(STARTER)
+    files = read_folder(COURSES / "starter")
     return files | {COURSE_FILE: set_course_fields(files[COURSE_FILE].decode(), {"title": title}).encode()}

@@ -45,7 +45,9 @@ def results_of(source: Source, line: Line, lab: Lab) -> list[Json]:
     if measure_named(source.measure).about is About.DATA:
         return [_described(run, lab) for run in runs]
     if source.is_repeated:
-        return [{"repeated": _compared([run], "percent_correct", lab)[0]} for run in runs]
+        # A comparison needs a baseline, and ZeroR costs nothing.
+        pairs = ([replace(run, scheme="ZeroR"), run] for run in runs)
+        return [{"repeated": _compared(pair, "percent_correct", lab)[1]} for pair in pairs]
     return [lab.run(run) for run in runs]
 
 

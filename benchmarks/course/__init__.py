@@ -1,0 +1,1 @@
+"""Checks the keys of the bundled course against real Weka."""

@@ -1,0 +1,92 @@
+"""Take the bundled course with real Weka on both lines, and mark the answers against Tenfold's keys.
+
+The figures in the lessons' text are compared too, on the current line.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from benchmarks.course.weka_lab import WekaLab
+from benchmarks.oracle.weka import Oracle
+from courseapp.commands.course import load_course
+from courseapp.content.figures import compute_figures
+from courseapp.content.keys import as_key, compute_keys
+from courseapp.content.lab import Lab, MemoryLab
+from courseapp.content.model import Lesson, Question
+from courseapp.content.recipe import Variant
+from courseapp.content.starter import COURSES
+from courseapp.content.takes import SUMMARIES
+from courseapp.content.values import find
+from courseapp.grading.judge import judge
+from courseapp.grading.rounding import allowed_places, rounded, spelled
+from courseapp.grading.types import Outcome
+from engine.data.bundled import FOLDER, bundled
+from engine.lines import Line
+
+CASES = Path(__file__).parents[2] / "tests" / "cases"
+RECORDS = {Line.CURRENT: CASES / "course-answers.json", Line.OLD: CASES / "course-answers-3.6.json"}
+
+
+def students_answer(question: Question, variant: Variant, line: Line, weka: Lab) -> str:
+    """Worked from the printed figures, and rounded as finely as the question allows."""
+    key, source = variant.stated, variant.source
+    if source is not None:
+        values = find(source, line, weka).values
+        from_print = values[-1:] if source.take in ("", *SUMMARIES) else values
+        key = as_key(from_print, source, question.recipe.kind)
+    assert key is not None
+    places = max(allowed_places(question.marking.rule))
+    return spelled(rounded(key.numbers[0], places)) if key.numbers else key.choices[0]
+
+
+def differing_figures(lesson: Lesson, ours: Lab, weka: Lab) -> Iterator[str]:
+    figures = replace(lesson.figures, plots={})
+    wekas = compute_figures(figures, weka)["values"]
+    for name, figure in compute_figures(figures, ours)["values"].items():
+        if figure["text"].split() != wekas[name]["text"].split():
+            yield f"{lesson.slug}: {figures.values[name].measure} is {figure['text']}, not {wekas[name]['text']}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.course", description=__doc__)
+    parser.add_argument("prefix", nargs="?", default="", help="only the lessons whose names start so")
+    parser.add_argument("--record", action="store_true", help="save Weka's answers in tests/cases")
+    arguments = parser.parse_args()
+    lessons = load_course(COURSES / "data-mining").lessons
+    answers = {
+        line: json.loads(path.read_text()) if arguments.prefix else {} for line, path in RECORDS.items()
+    }
+    ours, problems, checked, figures = MemoryLab(bundled), [], 0, 0
+    with Oracle(FOLDER.joinpath, patience=600) as oracle, tempfile.TemporaryDirectory() as scratch:
+        weka = WekaLab(oracle, Path(scratch))
+        for lesson in (each for each in lessons if each.slug.startswith(arguments.prefix)):
+            problems += differing_figures(lesson, ours, weka)
+            figures += len(lesson.figures.values)
+            for question in lesson.questions:
+                name, keys = f"{lesson.slug}/{question.id}", compute_keys(question.recipe, ours).keys
+                for line in Line:
+                    given = answers[line][name] = {}
+                    for variant in question.recipe.pool:
+                        answer = given[variant.label] = students_answer(question, variant, line, weka)
+                        checked += variant.source is not None
+                        if (
+                            judge(answer, question.marking.rule, keys[variant.label]).outcome
+                            != Outcome.CORRECT
+                        ):
+                            problems.append(f"{name} {variant.label}: Weka {line}'s {answer!r} is refused")
+    if arguments.record:
+        for line, path in RECORDS.items():
+            rows = (f"  {json.dumps(name)}: {json.dumps(given)}" for name, given in answers[line].items())
+            path.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+    print(*problems, f"{checked} computed answers and {figures} figures, {len(problems)} at odds.", sep="\n")
+    return int(bool(problems))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,89 @@
+"""A lab in which every figure comes from real Weka."""
+
+import json
+import subprocess
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import msgspec
+from engine.data.write import to_arff
+
+from benchmarks.course.reading import facts
+from benchmarks.differential.fresh import spelled_out
+from benchmarks.oracle.install import classpath, java
+from benchmarks.oracle.weka import QUICK_START, Oracle
+from courseapp.content.lab import MemoryLab
+from engine.arrays import Json
+from engine.data.bundled import FOLDER, bundled
+from engine.data.edit import apply_edits
+from engine.errors import EngineError
+from engine.experiment import prepared
+from engine.lines import Line
+from engine.spec import Comparison, Experiment
+
+
+class WekaLab(MemoryLab):
+    """Option strings are spelled out just as a question's settings show them."""
+
+    def __init__(self, oracle: Oracle, scratch: Path) -> None:
+        super().__init__(bundled)
+        self._oracle, self._scratch = oracle, scratch
+        for line in Line:
+            source = Path(__file__).with_name("Panels.java")
+            subprocess.run(["javac", "-cp", classpath(line), "-d", scratch / line, source], check=True)
+
+    def run(self, experiment: Experiment) -> Json:
+        return super().remember({"experiment": experiment}, (), lambda: self._run(experiment))
+
+    def remember(self, label: Json, datasets: Iterable[str], compute: Callable[[], Json]) -> Json:
+        if "described" in label:
+            return super().remember(label, datasets, lambda: self._panel(label["described"]))
+        return super().remember(label, datasets, lambda: self._compare(label["comparison"]))
+
+    def _run(self, experiment: Experiment) -> Json:
+        result = self._oracle.run(self._request(experiment) | {"by_class": True})
+        if "error" in result:
+            raise EngineError(f"Weka {experiment.weka}: {result['error']}")
+        result |= facts(experiment.scheme, result["model"])
+        if "confusion" in result:
+            result["labels"] = list(prepared(experiment, bundled).class_attribute.labels)
+            result["tested"] = result["correct"] + result["incorrect"]
+        if "cluster_sizes" in result:
+            result["incorrectly_clustered"] = result.get("incorrect")
+        if experiment.predict and experiment.test.mode == "training":
+            result["predictions"] = {str(row): self._panel(experiment, row) for row in experiment.predict}
+        return result
+
+    def _request(self, experiment: Experiment) -> Json:
+        path = FOLDER / experiment.dataset
+        if experiment.edits:
+            path = self._scratch / f"edited-{hash((experiment.dataset, experiment.edits))}.arff"
+            path.write_text(to_arff(apply_edits(bundled(experiment.dataset), experiment.edits)), "utf-8")
+        return spelled_out(msgspec.to_builtins(experiment), experiment.weka) | {"dataset": str(path)}
+
+    def _panel(self, experiment: Experiment, row: int = 0) -> Json:
+        request = self._request(experiment)
+        *command, classes = java(experiment.weka, *QUICK_START)
+        arguments = [request["dataset"], request["scheme"], str(row), *request["filters"]]
+        command += [f"{classes}:{self._scratch / experiment.weka}", "Panels", *arguments]
+        panel: Json = json.loads(
+            subprocess.run(command, check=True, capture_output=True).stdout.splitlines()[-1]
+        )
+        return panel
+
+    def _compare(self, comparison: Comparison) -> Json:
+        (dataset,), line = comparison.datasets, comparison.weka
+        request = {"dataset": FOLDER / dataset, "runs": comparison.runs, "folds": comparison.folds}
+        request |= {
+            f"scheme{n}": spelled_out({"scheme": s}, line)["scheme"] for n, s in enumerate(comparison.schemes)
+        }
+        cells = self._oracle.ask(line, request | {"measure": comparison.measure.capitalize()})["cells"]
+        for cell in cells:
+            cell["verdict"] = (
+                "same"
+                if not cell["significant"]
+                else "better"
+                if cell["mean"] > cells[0]["mean"]
+                else "worse"
+            )
+        return {"results": {dataset: cells}}
