@@ -17,6 +17,8 @@ from courseapp.content.folder import (
     read_folder,
     text_files,
 )
+from courseapp.content.parse import parse_course
+from courseapp.content.starter import starter_files
 from courseapp.errors import Refusal
 from courseapp.grading.deadlines import extended
 from courseapp.models.changes import Change
@@ -66,6 +68,14 @@ def _version(
     version = add_version(dataset, store_content(data), author)
     DatasetVersion.objects.filter(pk=version.pk).update(file=content)
     return version
+
+
+def sample_files(title: str) -> dict[str, bytes]:
+    """The starter course, with its data in case this site no longer offers that."""
+    files = starter_files(title)
+    lessons = parse_course(text_files(files), bundled_files()).lessons
+    names = {name for lesson in lessons for name in lesson.datasets}
+    return {**files, **{f"{DATASETS}/{name}": bundled_files()[name].read_bytes() for name in names}}
 
 
 def course_files(course: Course) -> dict[str, bytes]:

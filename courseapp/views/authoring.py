@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from courseapp.content.folder import COURSE_FILE, write_zip
-from courseapp.content.starter import starter_files
 from courseapp.forms.authoring import CopyForm, ImportForm, NewCourseForm, NewLessonForm, SourceForm
 from courseapp.models.changes import Change
 from courseapp.models.enrolments import Role
@@ -34,7 +33,7 @@ def new_course(request: Request) -> HttpResponse:
         title = form.cleaned_data["title"]
         with refusals_on(form):
             course = imports.create_course(
-                title, form.cleaned_data["files"] or starter_files(title), request.user
+                title, form.cleaned_data["files"] or imports.sample_files(title), request.user
             )
             return redirect("edit_course", course.slug)
     return render(request, "authoring/new_course.html", {"form": form})

@@ -41,7 +41,7 @@ def test_the_live_preview_shows_the_answers_accepted_and_saves_nothing(world):
 
     assert "data-pending" in preview()
     run_pending()
-    assert "<strong>43</strong> or <strong>42.9</strong>" in preview()
+    assert "<strong>42.9</strong> or <strong>43</strong>" in preview()
     assert world.lesson.source == LESSON
 
 

@@ -1,0 +1,112 @@
+"""An instructor's work, in Chromium against a real `tenfold serve`."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.journeys.people import answer, become_admin, sign_up
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+def tab(page, name):
+    page.get_by_role("navigation", name="Course").get_by_role("link", name=name, exact=True).click()
+
+
+def apply(page, reason):
+    page.get_by_label("Reason").fill(reason)
+    page.get_by_role("button", name="Apply and regrade").click()
+    expect(page.get_by_text("Regraded")).to_be_visible()
+
+
+def figure(page, name):
+    return page.locator(".stats div", has_text=name).locator("dd")
+
+
+def test_an_instructor_writes_a_lesson_then_corrects_its_key(bare_server, new_page):
+    server, staff, student = bare_server, new_page(), new_page()
+    become_admin(staff, server)
+    staff.get_by_role("link", name="New course").click()
+    staff.get_by_label("Title").fill("Mining")
+    staff.get_by_role("button", name="Create the course").click()
+    staff.get_by_label("The new lesson's title").fill("Flowers")
+    staff.get_by_role("button", name="Add a lesson").click()
+
+    staff.get_by_text("Add a computed question with a form").click()
+    staff.get_by_label("Prompt").fill("What does J48 score on iris?")
+    staff.get_by_label("Dataset").select_option("iris.arff")
+    staff.get_by_label("Scheme").fill("weka.classifiers.rules.OneR -B 6")
+    staff.get_by_role("button", name="Add it to the text").click()
+    expect(staff.locator("#draft .note.success")).to_have_text("Accepted: 92")
+    editor = staff.get_by_label("The lesson's text")
+    text = editor.input_value().replace("draft: true\n", "")
+    editor.fill(text.replace("iris.arff", "irs.arff"))
+    expect(staff.locator(".lines [data-fault]")).to_contain_text("irs.arff")
+    editor.fill(text)
+    staff.get_by_role("button", name="Save").click()
+    expect(staff.get_by_text("Saved.")).to_be_visible()
+
+    tab(staff, "Settings")
+    staff.get_by_label("Published").check()
+    staff.get_by_label("Who may enrol").select_option("roster")
+    staff.get_by_role("button", name="Save").click()
+    tab(staff, "People")
+    roster = {"name": "class.csv", "mimeType": "text/csv", "buffer": b"Name;E-mail\nOne;student-1@example.org\n"}
+    staff.get_by_label("A roster as CSV").set_input_files(roster)
+    staff.get_by_role("button", name="Import").click()
+    expect(staff.get_by_text("Added 1 to the roster")).to_be_visible()
+
+    sign_up(student, server, "student-1")
+    student.get_by_role("link", name="Mining").click()
+    student.get_by_role("link", name="Flowers").click()
+    card = student.locator(".question")
+    answer(card, "96")
+    expect(card.locator(".verdict.incorrect")).to_be_visible()
+    card.get_by_text("Your answers").click()
+    card.get_by_role("link", name="Dispute this mark").click()
+    student.get_by_label("Why?").fill("J48 gives 96.")
+    student.get_by_role("button", name="Send the dispute").click()
+
+    tab(staff, "Review")
+    staff.get_by_role("link", name="Flowers, question 1").click()
+    staff.get_by_role("link", name="Change the experiment").click()
+    staff.get_by_label("Scheme").fill("J48")
+    staff.get_by_role("button", name="Preview").click()
+    expect(figure(staff, "Gain points")).to_have_text("1")
+    apply(staff, "The key was computed with OneR.")
+    tab(staff, "Review")
+    expect(staff.get_by_text("Now accepted")).to_be_visible()
+    staff.get_by_label("Your reply").fill("You were right.")
+    staff.get_by_role("button", name="Send the reply").click()
+
+    tab(student, "Mining")
+    expect(student.get_by_text("Your score rose from 0 to 1")).to_be_visible()
+    student.get_by_role("link", name="Read it").click()
+    expect(student.get_by_text("You were right.")).to_be_visible()
+    tab(student, "Errata")
+    expect(student.get_by_text("The key was computed with OneR.")).to_be_visible()
+
+    tab(staff, "History")
+    staff.get_by_role("link", name="change the experiment").click()
+    staff.get_by_role("button", name="Undo this change").click()
+    expect(figure(staff, "Lose points")).to_have_text("1")
+    apply(staff, "Trying the undo.")
+    expect(figure(staff, "Kept their score")).to_have_text("1")
+    tab(staff, "Gradebook")
+    with staff.expect_download() as download:
+        staff.get_by_role("link", name="Download CSV").click()
+    assert "student-1,student-1@example.org,,25,1,4,,1" in download.value.path().read_text("utf-8-sig")
+
+
+def test_a_newcomer_finds_and_mends_the_demos_bad_key(bare_server, new_page):
+    assert "simulated" in bare_server.run("demo")
+    page = new_page()
+    become_admin(page, bare_server)
+    page.get_by_role("link", name="Demo class (simulated)").click()
+    tab(page, "Review")
+    page.get_by_role("button", name="Accept this answer too").click()
+    gains = figure(page, "Gain points").inner_text()
+    assert int(gains) > 60
+    apply(page, "The key was mistyped.")
+    expect(figure(page, "Gained points")).to_have_text(gains)
+    tab(page, "Review")
+    expect(page.get_by_role("button", name="Accept this answer too")).to_have_count(0)
