@@ -3,38 +3,65 @@
 The builder's `splits.js` does the same arithmetic in the same order, so both agree on every point.
 """
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.drawn.tree import Labels, Node, Region, Split, Threshold
+from engine.learners.base import TreeNode
 
 
-def classify(root: Node, train: Dataset, data: Dataset) -> Ints:
-    """The class for each of `data`'s instances: the commonest in training at its leaf.
+class DrawnModel(NamedTuple):
+    """A node that training data has been run through."""
 
-    A tie goes to the first class, and a leaf that no training instance reaches takes its parent's class.
-    """
-    train = train.labelled()
-    predicted = np.empty(len(data), np.int64)
-    for label, rows in _leaves(root, train, np.arange(len(train)), data, np.arange(len(data)), 0):
-        predicted[rows] = label
-    return predicted
+    counts: Ints
+    label: int
+    split: Split | None = None
+    branches: tuple[DrawnModel, ...] = ()
+
+    def classify(self, data: Dataset) -> Ints:
+        return self._classify(data, np.arange(len(data)))
+
+    def _classify(self, data: Dataset, rows: Ints) -> Ints:
+        predicted = np.full(len(rows), self.label)
+        if self.split is not None:
+            passed = passes(self.split, data, rows)
+            for branch, taken in zip(self.branches, (passed, ~passed), strict=True):
+                predicted[taken] = branch._classify(data, rows[taken])
+        return predicted
+
+    def tree(self, classes: Sequence[str]) -> TreeNode:
+        match self.split:
+            case None:
+                wrong = self.counts.sum() - self.counts[self.label]
+                return TreeNode(f"{classes[self.label]} ({self.counts.sum()}{f'/{wrong}' if wrong else ''})")
+            case Region(x, y):
+                text, names = f"{x} × {y}", ("inside", "outside")
+            case Threshold(text, value):
+                names = (f"≤ {value:g}", f"> {value:g}")
+            case Labels(text, labels):
+                names = (" or ".join(labels), "the rest")
+        return TreeNode(text, tuple(zip(names, (each.tree(classes) for each in self.branches), strict=True)))
 
 
-def _leaves(
-    node: Node, train: Dataset, taught: Ints, data: Dataset, asked: Ints, label: int
-) -> Iterator[tuple[int, Ints]]:
-    if len(taught):
-        label = int(np.bincount(train.targets[taught].astype(np.int64)).argmax())
-    if node.split is None or node.yes is None or node.no is None:
-        yield label, asked
-        return
-    taught_in, asked_in = passes(node.split, train, taught), passes(node.split, data, asked)
-    yield from _leaves(node.yes, train, taught[taught_in], data, asked[asked_in], label)
-    yield from _leaves(node.no, train, taught[~taught_in], data, asked[~asked_in], label)
+def label_leaves(root: Node, train: Dataset) -> DrawnModel:
+    """A leaf gets its commonest class, the first if they tie, or its parent's if nothing reaches it."""
+
+    def labelled(node: Node, rows: Ints, fallback: int) -> DrawnModel:
+        counts = np.bincount(train.targets[rows].astype(np.int64), minlength=train.class_count)
+        label = int(counts.argmax()) if len(rows) else fallback
+        if node.split is None or node.yes is None or node.no is None:
+            return DrawnModel(counts, label)
+        passed = passes(node.split, train, rows)
+        branches = labelled(node.yes, rows[passed], label), labelled(node.no, rows[~passed], label)
+        return DrawnModel(counts, label, node.split, branches)
+
+    return labelled(root, np.flatnonzero(~np.isnan(train.targets)), 0)
 
 
 def passes(split: Split, data: Dataset, rows: Ints) -> Bools:

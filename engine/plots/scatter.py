@@ -8,7 +8,7 @@ from engine.plots.columns import axis, class_groups, numbers, plottable, short
 
 
 def scatter(data: Dataset, x: str, y: str, *, predictions: Floats | None = None, limit: int = 5000) -> Json:
-    """Past `limit`, a fixed random sample. `predictions` has a row for each instance, and marks the errors."""
+    """Past `limit`, a fixed random sample. `predictions`, a row for each instance, mark the errors."""
     across, up = plottable(data, x), plottable(data, y)
     placed = np.flatnonzero(np.isfinite(data.values[:, [across, up]]).all(axis=1))
     rows = placed if len(placed) <= limit else np.sort(np.random.default_rng(1).choice(placed, limit, False))

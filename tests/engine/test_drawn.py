@@ -6,10 +6,11 @@ from scipy.stats import binomtest
 
 from engine.data.dataset import Attribute, Dataset
 from engine.drawn.material import check_drawable, material
-from engine.drawn.model import classify, passes
+from engine.drawn.model import label_leaves, passes
 from engine.drawn.scoring import interval, paired_p, score, shifted
 from engine.drawn.tree import MAX_DEPTH, MAX_VERTICES, Labels, Region, Threshold, TreeError, read_tree
 from engine.errors import EngineError
+from engine.learners.base import TreeNode
 
 NAN = float("nan")
 ATTRIBUTES = (
@@ -75,8 +76,9 @@ def test_leaves_take_the_majority_then_the_first_class_then_their_parents():
     train = table((0, 0, 0, 2), (0, 0, 0, 1), (5, 0, 0, 2), (5, 0, 0, 2), (5, 0, 0, 0), (0, 0, 0, NAN))
     tree = read(fork(CUT, no=fork({"kind": "labels", "attribute": "colour", "labels": ["blue"]})))
     test = table((0, 0, 0, 1), (5, 0, 0, 0), (5, 0, 1, 2), (5, 0, 1, NAN))
-    predicted = classify(tree, train, test)
+    predicted = label_leaves(tree, train).classify(test)
     assert predicted.tolist() == [1, 2, 2, 2]
+    assert label_leaves(tree, train).tree("abc").branches[0] == ("≤ 1", TreeNode("b (2/1)"))
     result = score(predicted, test)
     assert (result.correct, result.total, result.hits) == (2, 3, bytes([0b10100000]))
     assert result.confusion == [[0, 0, 1], [0, 1, 0], [0, 0, 1]]

@@ -1,0 +1,180 @@
+"""What an entrant does: draft a tree, enter it, withdraw it, choose it for the final, and go by a name."""
+
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from zoneinfo import ZoneInfo
+
+import msgspec
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from courseapp.errors import Refusal
+from courseapp.models.enrolments import Enrolment
+from courseapp.models.jobs import Job
+from courseapp.models.league import Entrant, Entry, League
+from courseapp.services.league_data import training_set
+from courseapp.services.league_jobs import REFERENCES, entry_job
+from courseapp.services.league_scores import LONG_FIELDS, rerank
+from courseapp.services.scores import locked
+from engine.drawn.tree import read_tree
+
+LONGEST_PAUSE = 300
+"""Seconds. Of a longer gap between two changes to a draft, only this much counts as time taken."""
+
+MOODS = "Agile Bold Brisk Calm Curious Daring Eager Gentle Keen Lively Lucky Nimble Patient Quiet Swift Wise"
+ANIMALS = (
+    "Badger Bison Crane Dolphin Falcon Gecko Heron Ibex Kiwi Lemur Lynx Marten Otter Panda Puffin Walrus"
+)
+
+
+def new_alias(league: League) -> str:
+    alias = stem = f"{secrets.choice(MOODS.split())} {secrets.choice(ANIMALS.split())}"
+    while league.entrants.filter(alias__iexact=alias).exists():
+        alias = f"{stem} {2 + secrets.randbelow(9998)}"
+    return alias
+
+
+@contextmanager
+def _as_entrant(league: League, enrolment: Enrolment) -> Iterator[Entrant]:
+    with transaction.atomic():
+        locked([enrolment.pk])
+        yield league.entrants.get_or_create(
+            enrolment=enrolment, defaults={"alias": lambda: new_alias(league)}
+        )[0]
+
+
+def why_shut(league: League, enrolment: Enrolment) -> str:
+    if league.is_closed:
+        return "This league has closed."
+    if league.lesson and enrolment.is_locked_out(league.lesson, timezone.now()):
+        return "This league's lesson has closed."
+    return ""
+
+
+def entries_left(league: League, enrolment: Enrolment) -> int:
+    """The count starts again at midnight in the course's time zone. An entry that failed is not counted."""
+    now = timezone.localtime(timezone=ZoneInfo(league.course.time_zone))
+    today = Entry.objects.filter(
+        entrant__league=league,
+        entrant__enrolment=enrolment,
+        created__gte=now.replace(hour=0, minute=0, second=0, microsecond=0),
+    )
+    failed = Q(scored_on="", job__state__in=[Job.State.FAILED, Job.State.CANCELLED])
+    return max(0, league.daily_limit - today.exclude(failed).count())
+
+
+def save_draft(league: League, enrolment: Enrolment, text: str, revision: int) -> tuple[Entrant, bool]:
+    """Saves the draft if it was made from the stored one, and says whether the stored one is now this."""
+    tree = msgspec.json.encode(read_tree(text, training_set(league))).decode()
+    with _as_entrant(league, enrolment) as entrant:
+        changed = tree != entrant.draft and revision == entrant.revision
+        _clock(entrant, working=changed)
+        if changed:
+            entrant.draft, entrant.revision = tree, revision + 1
+        entrant.save()
+    return entrant, entrant.draft == tree
+
+
+def _clock(entrant: Entrant, *, working: bool) -> None:
+    now = timezone.now()
+    gap = (now - entrant.touched).total_seconds()
+    if working or gap < LONGEST_PAUSE:
+        entrant.seconds += min(max(gap, 0), LONGEST_PAUSE)
+    entrant.touched = now
+
+
+def enter(league: League, enrolment: Enrolment, text: str) -> Entry:
+    """The same tree twice is one entry, so a double click or a retry costs nothing."""
+    root = read_tree(text, training_set(league))
+    if root.split is None:
+        raise Refusal("Make at least one split first. A tree with none is just ZeroR.")
+    tree = msgspec.json.encode(root).decode()
+    with _as_entrant(league, enrolment) as entrant:
+        _require_open(league, enrolment)
+        entry = entrant.entries.filter(tree=tree).first()
+        if entry is not None and entry.state != "failed":
+            return entry
+        if not entries_left(league, enrolment):
+            raise Refusal(
+                f"You have made today's {league.daily_limit} entries. Your draft will keep until tomorrow."
+            )
+        if entry is None:
+            _clock(entrant, working=True)
+            entrant.save()
+            number = entrant.entries.count() + 1
+            entry = entrant.entries.create(number=number, tree=tree, size=root.size, seconds=entrant.seconds)
+        _request_scoring(entry)
+    return entry
+
+
+def _request_scoring(entry: Entry) -> None:
+    league = entry.entrant.league
+    payload = {"league": league.pk, "enrolment": entry.entrant.enrolment_id}
+    entry.job = entry_job.request(payload, f"An entry in {league}", again=True, course=league.course)
+    entry.save(update_fields=["job"])
+
+
+def _require_open(league: League, enrolment: Enrolment) -> None:
+    if reason := why_shut(league, enrolment):
+        raise Refusal(reason)
+
+
+def set_withdrawn(entry: Entry, withdrawn: bool) -> None:
+    league, enrolment = entry.entrant.league, entry.entrant.enrolment
+    with _as_entrant(league, enrolment):
+        _require_open(league, enrolment)
+        Entry.objects.filter(pk=entry.pk).update(withdrawn=withdrawn)
+        rerank(league.pk, [enrolment.pk])
+
+
+def set_chosen(entry: Entry, chosen: bool) -> None:
+    league, enrolment = entry.entrant.league, entry.entrant.enrolment
+    with _as_entrant(league, enrolment) as entrant:
+        _require_open(league, enrolment)
+        if chosen and not entry.counts:
+            raise Refusal("Only a scored entry that hasn't been withdrawn or hidden can go to the final.")
+        entrant.chosen = entry if chosen else None
+        entrant.save(update_fields=["chosen"])
+        rerank(league.pk, [enrolment.pk])
+
+
+def set_hidden(entry: Entry, hidden: bool) -> None:
+    """An instructor's doing. A hidden entry earns neither a rank nor credit."""
+    league, enrolment = entry.entrant.league, entry.entrant.enrolment
+    with _as_entrant(league, enrolment) as entrant:
+        Entry.objects.filter(pk=entry.pk).update(hidden=hidden)
+        if hidden and entrant.passed_at == entry.created:
+            league.entrants.filter(pk=entrant.pk).update(passed_at=None)
+        rerank(league.pk, [enrolment.pk])
+        if league.is_unsealed:
+            _request_scoring(entry)  # Another entry may now be the finalist.
+
+
+def rename(league: League, enrolment: Enrolment, name: str) -> None:
+    # Control and formatting characters could reverse or blank the text round a name.
+    name = " ".join("".join(each for each in name if not unicodedata.category(each).startswith("C")).split())
+    with _as_entrant(league, enrolment) as entrant:
+        if entrant.alias_hidden:
+            raise Refusal("An instructor has hidden your display name. Ask them to show it again.")
+        if not 0 < len(name) <= 30:
+            raise Refusal("A display name has from 1 to 30 characters.")
+        taken = league.entrants.exclude(pk=entrant.pk).filter(alias__iexact=name).exists()
+        if taken or name.casefold() in map(str.casefold, REFERENCES):
+            raise Refusal(f"“{name}” is taken.")
+        entrant.alias = name
+        entrant.save(update_fields=["alias"])
+
+
+def set_alias_hidden(entrant: Entrant, hidden: bool) -> None:
+    with _as_entrant(entrant.league, entrant.enrolment) as current:
+        current.alias_hidden = hidden
+        current.save(update_fields=["alias_hidden"])
+
+
+def moderated(league: League) -> list[Entry]:
+    """Hidden entries are in no table, so instructors need a way back to them."""
+    hidden = Entry.objects.filter(entrant__league=league, hidden=True)
+    return list(hidden.select_related("entrant__enrolment__user").defer(*LONG_FIELDS))

@@ -1,0 +1,103 @@
+"""Which of an entrant's entries count, and the credit that they earn."""
+
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+
+import msgspec
+from django.db import transaction
+from django.db.models import Prefetch, QuerySet
+
+from courseapp.grading.score import Standing
+from courseapp.models.answers import Score
+from courseapp.models.courses import Course
+from courseapp.models.enrolments import Role
+from courseapp.models.league import Entrant, Entry, League
+from courseapp.services.scores import locked
+
+A_BATCH = 200
+LONG_FIELDS = ("hits", "final_hits", "tree", "report")
+
+
+def batches(entrants: QuerySet[Entrant]) -> list[list[int]]:
+    """The entrants' enrolments, in groups small enough that nobody waits long for their lock."""
+    ids = list(entrants.order_by("enrolment_id").values_list("enrolment_id", flat=True))
+    return [ids[start : start + A_BATCH] for start in range(0, len(ids), A_BATCH)]
+
+
+@transaction.atomic
+def rerank(league_id: int, enrolment_ids: Collection[int]) -> None:
+    """Credit that was earned stays, whatever becomes of the entry or the threshold."""
+    enrolments = {each.pk: each for each in locked(enrolment_ids)}
+    league = League.objects.select_related("lesson").get(pk=league_id)
+    scored = Entry.objects.filter(scored_on=league.basis, correct__isnull=False, hidden=False).defer(
+        *LONG_FIELDS
+    )
+    found = league.entrants.filter(enrolment__in=enrolment_ids).defer("draft")
+    entrants = list(found.prefetch_related(Prefetch("entries", scored)))
+    for entrant in entrants:
+        entrant.enrolment = enrolments[entrant.enrolment_id]
+        entries, before = entrant.entries.all(), (entrant.best_id, entrant.finalist_id, entrant.passed_at)
+        standing = [entry for entry in entries if not entry.withdrawn]
+        entrant.best = max(standing, key=lambda entry: (entry.percent, -entry.size), default=None)
+        entrant.finalist = next((entry for entry in standing if entry.pk == entrant.chosen_id), entrant.best)
+        passes = [entry.created for entry in entries if passes_threshold(league, entry)]
+        entrant.passed_at = min(filter(None, [*passes, entrant.passed_at]), default=None)
+        if before != (entrant.best_id, entrant.finalist_id, entrant.passed_at):
+            entrant.save(update_fields=["best", "finalist", "passed_at"])
+    if not league.removed:
+        _store_credit(league, entrants)
+
+
+def passes_threshold(league: League, entry: Entry) -> bool:
+    return (
+        league.threshold is not None
+        and 100 * (entry.correct or 0) >= Decimal(str(league.threshold)) * entry.total
+    )
+
+
+def credit(league: League, entrant: Entrant) -> Standing:
+    if league.lesson is None or entrant.passed_at is None:
+        return Standing()
+    share = entrant.enrolment.deadline(league.lesson).share(entrant.passed_at)
+    return Standing(points=Decimal(str(league.points)) * share, solved=True, late=share < 1)
+
+
+def _store_credit(league: League, entrants: Sequence[Entrant]) -> None:
+    league.scores.filter(enrolment__in=[each.enrolment_id for each in entrants]).delete()
+    if league.lesson is not None and league.points:
+        earned = [(each, credit(league, each)) for each in entrants if each.passed_at]
+        Score.objects.bulk_create(
+            Score(
+                enrolment_id=entrant.enrolment_id,
+                lesson=league.lesson,
+                league=league,
+                points=float(standing.points),
+                solved=True,
+                detail=msgspec.json.encode(standing).decode(),
+            )
+            for entrant, standing in earned
+        )
+
+
+def _credited(course_id: int, enrolment_ids: Collection[int] | None) -> QuerySet[Entrant]:
+    found = Entrant.objects.filter(league__course=course_id, league__removed=False, passed_at__isnull=False)
+    return found if enrolment_ids is None else found.filter(enrolment__in=enrolment_ids)
+
+
+def recredit(course_id: int, enrolment_ids: Collection[int] | None = None) -> None:
+    """Call this when deadlines have changed."""
+    for league_id in League.objects.filter(course=course_id).values_list("pk", flat=True):
+        for batch in batches(_credited(course_id, enrolment_ids).filter(league=league_id)):
+            rerank(league_id, batch)
+
+
+def would_lose_credit(course: Course, enrolment_ids: Collection[int] | None = None) -> set[int]:
+    """The enrolments that `recredit` would take points from."""
+    scores = Score.objects.filter(league__course=course).values_list("enrolment", "league", "points")
+    had = {(enrolment, league): points for enrolment, league, points in scores}
+    entrants = _credited(course.pk, enrolment_ids).filter(enrolment__role=Role.STUDENT).defer("draft")
+    return {
+        each.enrolment_id
+        for each in entrants.prefetch_related("league__lesson", "enrolment__course")
+        if float(credit(each.league, each).points) < had.get((each.enrolment_id, each.league_id), 0)
+    }

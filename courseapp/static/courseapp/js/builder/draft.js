@@ -1,0 +1,72 @@
+// The tree being built: undo, redo, and keeping it saved on the server, which other tabs share.
+
+const RETRY_MS = 4000;
+
+export class Draft {
+  past = [];
+  future = [];
+  unsaved = false;
+  saving = Promise.resolve();
+
+  // `changed(path)` is called when the tree changes, and `told(text, bad)` with the state of saving.
+  constructor({ tree, revision }, url, token, changed, told) {
+    Object.assign(this, { tree, revision, url, token, changed, told });
+    addEventListener("focus", () => this.save());
+    addEventListener("pageshow", () => this.save());
+    addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault());
+  }
+
+  // `path` is the node that was changed, where undo and redo return; `next` is the one to show now.
+  edit(tree, path, next = path) {
+    this.past.push({ tree: this.tree, path });
+    this.future = [];
+    this.#become(tree, next);
+  }
+
+  undo = () => this.#travel(this.past, this.future);
+  redo = () => this.#travel(this.future, this.past);
+
+  #travel(from, to) {
+    if (!from.length) return;
+    const { tree, path } = from.pop();
+    to.push({ tree: this.tree, path });
+    this.#become(tree, path);
+  }
+
+  #become(tree, path) {
+    Object.assign(this, { tree, unsaved: true });
+    this.told("Saving…");
+    this.changed(path);
+    this.save();
+  }
+
+  // One request at a time, so that each carries the revision that the last one made.
+  save() {
+    clearTimeout(this.retry);
+    this.saving = this.saving.then(() => this.#send()).catch(() => {
+      if (!this.unsaved) return;
+      this.told("Not saved yet: the site can't be reached, or you are logged out. Still trying.", true);
+      clearTimeout(this.retry);
+      this.retry = setTimeout(() => this.save(), RETRY_MS);
+    });
+    return this.saving;
+  }
+
+  async #send() {
+    const { tree, revision } = this;
+    const body = new URLSearchParams({ tree: JSON.stringify(tree), revision });
+    const response = await fetch(this.url, { method: "POST", body, headers: { "X-CSRFToken": this.token() } });
+    const answer = await response.json();
+    if (answer.error) return this.told(`Not saved. ${answer.error}`, true);
+    this.revision = answer.revision;
+    if (answer.tree) {
+      this.past.push({ tree: this.tree, path: "" });
+      Object.assign(this, { tree: answer.tree, future: [], unsaved: false });
+      this.changed("");
+      this.told("This is your newer draft from another tab. Undo brings back the one that was here.");
+    } else if (this.unsaved && this.tree === tree) {
+      this.unsaved = false;
+      this.told("Draft saved");
+    }
+  }
+}

@@ -1,0 +1,112 @@
+"""A course's leagues and their tables."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from courseapp.errors import Refusal
+from courseapp.models.enrolments import Enrolment, Role
+from courseapp.models.league import League
+from courseapp.services import league_entries
+from courseapp.services.enrolments import member
+from courseapp.services.league_data import is_sealed
+from courseapp.services.league_jobs import request_final_if_due
+from courseapp.services.league_scores import LONG_FIELDS
+from courseapp.services.league_table import Table, exported
+from courseapp.views.access import Request, is_htmx
+from courseapp.views.downloads import spreadsheet
+from engine.arrays import Json
+
+A_PAGE = 50
+
+
+def _leagues(enrolment: Enrolment) -> QuerySet[League]:
+    found = enrolment.course.leagues.filter(removed=False).select_related("lesson")
+    return found.defer("lesson__source", "lesson__page")
+
+
+def _may_see(enrolment: Enrolment, league: League) -> bool:
+    return league.lesson is None or enrolment.may_read(league.lesson)
+
+
+def open_league(
+    request: Request, course: str, role: Role = Role.STUDENT, **which: object
+) -> tuple[Enrolment, League]:
+    enrolment = member(request.user, course, role)
+    league = get_object_or_404(_leagues(enrolment), **which)
+    if not _may_see(enrolment, league):
+        raise Http404
+    return enrolment, league
+
+
+def _glance(enrolment: Enrolment, league: League, *, final: bool = True) -> Json:
+    request_final_if_due(league)
+    table = Table(league, final=final)
+    me = league.entrants.filter(enrolment=enrolment).defer("draft").first()
+    return {
+        "enrolment": enrolment,
+        "course": enrolment.course.slug,
+        "league": league,
+        "table": table,
+        "me": me,
+        "rank": me and table.ranks.get(me.pk),
+        "shut": league_entries.why_shut(league, enrolment),
+    }
+
+
+def _card(enrolment: Enrolment, league: League) -> Json:
+    card = _glance(enrolment, league)
+    return card | {"rows": card["table"].rows([*card["table"].order[:3], card["me"] and card["me"].pk])}
+
+
+def leagues(request: Request, course: str) -> HttpResponse:
+    enrolment = member(request.user, course)
+    cards = [_card(enrolment, each) for each in _leagues(enrolment) if _may_see(enrolment, each)]
+    return render(request, "league/list.html", {"enrolment": enrolment, "course": course, "cards": cards})
+
+
+def in_lesson(request: Request, course: str, lesson: str, slug: str) -> HttpResponse:
+    """A lesson fetches its league's card separately, so that reading it costs no ranking."""
+    enrolment, league = open_league(request, course, lesson__slug=lesson, slug=slug)
+    return (
+        render(request, "league/card.html", _card(enrolment, league))
+        if is_htmx(request)
+        else redirect(league)
+    )
+
+
+def table(request: Request, course: str, league: int) -> HttpResponse:
+    enrolment, found = open_league(request, course, pk=league)
+    context = _glance(enrolment, found, final="before" not in request.GET)
+    me, ranked = context["me"], context["table"]
+    page = Paginator(ranked.order, A_PAGE).get_page(request.GET.get("page"))
+    context |= {
+        "page": page,
+        "rows": ranked.rows([*page, me and me.pk]),
+        "entries": me.entries.defer(*LONG_FIELDS) if me else [],
+        "left": league_entries.entries_left(found, enrolment),
+    }
+    if enrolment.is_staff:
+        context["exposed"] = found.seal_percent and not is_sealed(found.test)
+        context["moderated"] = league_entries.moderated(found)
+    return render(request, "league/table.html", context)
+
+
+def table_csv(request: Request, course: str, league: int) -> HttpResponse:
+    _, found = open_league(request, course, Role.ASSISTANT, pk=league)
+    return spreadsheet(exported(found), f"{slugify(found.title) or 'league'}.csv")
+
+
+@require_POST
+def rename(request: Request, course: str, league: int) -> HttpResponse:
+    enrolment, found = open_league(request, course, pk=league)
+    try:
+        league_entries.rename(found, enrolment, request.POST.get("alias", "")[:1000])
+        messages.success(request, "Your display name is saved.")
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(found)

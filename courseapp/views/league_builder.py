@@ -1,0 +1,82 @@
+"""The builder's page, and what its scripts ask of the server."""
+
+import json
+
+import msgspec
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.cache import get_conditional_response
+from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST
+
+from courseapp.errors import Refusal
+from courseapp.models.league import League
+from courseapp.services import league_entries
+from courseapp.services.league_data import training_set
+from courseapp.views.access import Request
+from courseapp.views.league import open_league
+from engine.drawn.material import material
+from engine.drawn.tree import TreeError, read_tree
+
+
+def build(request: Request, course: str, league: int) -> HttpResponse:
+    enrolment, found = open_league(request, course, pk=league)
+    me = found.entrants.filter(enrolment=enrolment).first()
+    start = {"tree": _usable(me.draft, found) if me else {}, "revision": me.revision if me else 0}
+    number = request.GET.get("from", "")[:9]
+    if me and number.isdecimal() and (earlier := me.entries.filter(number=number).first()):
+        start["opened"] = _usable(earlier.tree, found)
+    context = {
+        "enrolment": enrolment,
+        "course": course,
+        "league": found,
+        "start": start,
+        "left": league_entries.entries_left(found, enrolment),
+        "shut": league_entries.why_shut(found, enrolment),
+    }
+    return render(request, "league/build.html", context)
+
+
+def _usable(tree: str, league: League) -> object:
+    """A tree that tests what the league's data no longer has can't be shown."""
+    try:
+        return msgspec.to_builtins(read_tree(tree, training_set(league)))
+    except TreeError:
+        return {}
+
+
+@gzip_page
+@cache_control(private=True, no_cache=True)
+def training(request: Request, course: str, league: int) -> HttpResponse:
+    _, found = open_league(request, course, pk=league)
+    tag = f'"{found.basis}"'
+    return get_conditional_response(request, tag) or HttpResponse(
+        msgspec.json.encode(material(training_set(found))), "application/json", headers={"ETag": tag}
+    )
+
+
+@require_POST
+def draft(request: Request, course: str, league: int) -> HttpResponse:
+    enrolment, found = open_league(request, course, pk=league)
+    revision = request.POST.get("revision", "")[:9]
+    try:
+        entrant, saved = league_entries.save_draft(
+            found, enrolment, request.POST.get("tree", ""), int(revision) if revision.isdecimal() else -1
+        )
+    except TreeError as error:
+        return JsonResponse({"error": str(error)}, status=400)
+    if saved:
+        return JsonResponse({"revision": entrant.revision})
+    return JsonResponse({"revision": entrant.revision, "tree": json.loads(entrant.draft)}, status=409)
+
+
+@require_POST
+def enter(request: Request, course: str, league: int) -> HttpResponse:
+    enrolment, found = open_league(request, course, pk=league)
+    try:
+        return redirect(league_entries.enter(found, enrolment, request.POST.get("tree", "")))
+    except (Refusal, TreeError) as refusal:
+        messages.error(request, str(refusal))
+        return redirect("league_build", course, league)

@@ -1,0 +1,107 @@
+"""One entry: how it did, and what its owner or an instructor can do with it."""
+
+from collections.abc import Callable
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from courseapp.errors import Refusal
+from courseapp.models.enrolments import Enrolment, Role
+from courseapp.models.league import Entry, League
+from courseapp.services import league_entries
+from courseapp.services.league_scores import LONG_FIELDS, passes_threshold
+from courseapp.services.league_table import OVERFIT, Result, Table
+from courseapp.views.access import Request, is_htmx
+from courseapp.views.league import open_league
+from engine.arrays import Json
+from engine.drawn.scoring import level
+from engine.plots.lines import sweep
+
+Switch = Callable[[Entry, bool], None]
+
+
+def _entry(enrolment: Enrolment, league: League, pk: int) -> Entry:
+    found = get_object_or_404(Entry.objects.select_related("entrant", "job"), pk=pk, entrant__league=league)
+    if found.entrant.enrolment_id != enrolment.pk and not enrolment.is_staff:
+        raise Http404
+    found.entrant.league = league
+    return found
+
+
+def entry(request: Request, course: str, league: int, entry: int) -> HttpResponse:
+    enrolment, found = open_league(request, course, pk=league)
+    shown = _entry(enrolment, found, entry)
+    # Its job ranks it a moment after scoring it.
+    waiting = shown.state == "waiting" or (shown.job is not None and shown.job.is_pending)
+    if is_htmx(request):
+        return HttpResponse(status=204, headers={} if waiting else {"HX-Refresh": "true"})
+    context = {
+        "enrolment": enrolment,
+        "course": course,
+        "league": found,
+        "entry": shown,
+        "me": shown.entrant,
+        "waiting": waiting,
+        "own": shown.entrant.enrolment_id == enrolment.pk,
+        "shut": league_entries.why_shut(found, enrolment),
+        "entries": list(shown.entrant.entries.defer(*LONG_FIELDS)),
+    }
+    if shown.state == "scored":
+        context |= _report(found, shown, context["entries"])
+    return render(request, "league/entry.html", context)
+
+
+def _report(league: League, shown: Entry, entries: list[Entry]) -> Json:
+    table, result = Table(league, final=False), Result(shown.correct or 0, shown.total, bytes(shown.hits))
+    classes, confusion = shown.report["classes"], shown.report["confusion"]
+    scored = [each for each in entries if each.state == "scored"]
+    history = {
+        "Training set": {each.number: [each.training_percent] for each in scored},
+        "Test set": {each.number: [each.percent] for each in scored},
+    }
+    gap = shown.training_percent - result.percent
+    return {
+        "result": result,
+        "rank": table.ranks.get(shown.entrant_id),
+        "entrants": len(table.order),
+        "passed": passes_threshold(league, shown),
+        "gap": gap,
+        "overfits": gap >= OVERFIT,
+        "rivals": [
+            (row, result.percent - row.result.percent, level(result.hits, row.result.hits))
+            for row in sorted(table.references, key=lambda row: -row.result.correct)
+        ],
+        "confusion": list(zip(classes, confusion, strict=True)),
+        "history": sweep("Entry", "Correct (%)", history) if len(scored) > 1 else None,
+    }
+
+
+@require_POST
+def change(request: Request, course: str, league: int, entry: int) -> HttpResponse:
+    enrolment, found = open_league(request, course, pk=league)
+    own = _entry(enrolment, found, entry)
+    if own.entrant.enrolment_id != enrolment.pk:
+        raise Http404
+    return _switch(
+        request, own, {"withdrawn": league_entries.set_withdrawn, "chosen": league_entries.set_chosen}
+    )
+
+
+@require_POST
+def moderate(request: Request, course: str, league: int, entry: int) -> HttpResponse:
+    switches: dict[str, Switch] = {
+        "hidden": league_entries.set_hidden,
+        "alias_hidden": lambda each, on: league_entries.set_alias_hidden(each.entrant, on),
+    }
+    return _switch(
+        request, _entry(*open_league(request, course, Role.INSTRUCTOR, pk=league), entry), switches
+    )
+
+
+def _switch(request: Request, target: Entry, switches: dict[str, Switch]) -> HttpResponse:
+    name = next((each for each in switches if each in request.POST), None)
+    if name is None:
+        raise Refusal("Nothing was asked of this entry.")
+    switches[name](target, request.POST[name] == "yes")
+    return redirect(target)
