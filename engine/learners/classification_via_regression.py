@@ -11,6 +11,7 @@ from engine.data.dataset import Dataset
 from engine.filters.make_indicator import MakeIndicator
 from engine.learners.base import Learner, Model
 from engine.lines import Line
+from engine.lines.functions import REGRESSIONS_TAKE_WEIGHTS
 from engine.progress import steps
 from engine.schemes.base import option
 
@@ -20,9 +21,11 @@ class ClassificationViaRegression(Learner):
     """Predicts 1 or 0 for each class by regression, and picks the class with the greatest output."""
 
     weka_name = "weka.classifiers.meta.ClassificationViaRegression"
-    uses_weights = False
 
     base: Learner = option("-W", "weka.classifiers.trees.M5P", "The regression scheme.", trailing=True)
+
+    def heeds_weights(self, line: Line) -> bool:
+        return REGRESSIONS_TAKE_WEIGHTS.on(line)
 
     def learn(self, data: Dataset, line: Line) -> Model:
         data = data.labelled()

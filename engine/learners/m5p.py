@@ -15,10 +15,11 @@ from engine.learners.model_trees.building import Plan, build, predict_by_leaves,
 from engine.learners.trees.flat import TOLERANCE, Tree
 from engine.learners.trees.text import tree_node, tree_text, walk
 from engine.lines import Line
-from engine.lines.functions import FINE_MODEL_TREE_SPLITS, REGRESSION_BY_LU
+from engine.lines.functions import FINE_MODEL_TREE_SPLITS, REGRESSION_BY_LU, SLIPPED_COEFFICIENTS
 from engine.printing import printed
 from engine.random import seeded, shuffle
 from engine.schemes.base import option
+from engine.sorting import sorting_room
 
 FILTERS = ("ReplaceMissingValues", "supervised.attribute.NominalToBinary", "RemoveUseless")
 
@@ -48,6 +49,8 @@ class M5P(Learner):
             pruned=not self.unpruned,
             constant_models=self.regression_tree,
             recipe=Recipe(WEAKEST_FIRST, True, 1e-8, REGRESSION_BY_LU.on(line)),
+            slips_from=data.class_column if SLIPPED_COEFFICIENTS.on(line) else len(data.attributes),
+            sorting_room=sorting_room(len(data)),
         )
         nodes, errors = build(class_last(data), data.weights, rows, plan)
         if not self.unsmoothed:

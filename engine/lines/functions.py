@@ -24,3 +24,14 @@ CURVED_LOWER_ORDER = Difference(
     ("SMO",),
     "With PolyKernel's -L and an exponent of 1, keeps support vectors, not attribute weights.",
 )
+REGRESSIONS_TAKE_WEIGHTS = Difference(
+    Line.CURRENT,
+    ("ClassificationViaRegression",),
+    "Ensembles pass it instance weights, where the old line resamples.",
+)
+SLIPPED_COEFFICIENTS = Difference(
+    Line.CURRENT,
+    ("M5P",),
+    "A fault in Weka, kept so that keys match: where a subtree tests every attribute, each attribute after "
+    "the class gets the coefficient of the one before it. Moving the class to the end avoids it.",
+)

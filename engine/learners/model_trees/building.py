@@ -29,6 +29,9 @@ class Plan(NamedTuple):
     pruned: bool
     constant_models: bool
     recipe: Recipe
+    slips_from: int
+    """Where coefficients slip one place along in a model of every attribute. See `SLIPPED_COEFFICIENTS`."""
+    sorting_room: Ints
 
 
 @kernel
@@ -39,31 +42,26 @@ def build(columns: Floats, weights: Floats, rows: Ints, plan: Plan) -> tuple[Tre
     nodes = tree.used[0]
     tested = np.zeros((nodes, len(columns) - 1), np.bool_)
     parameters, errors = np.zeros(nodes, np.int64), np.zeros(nodes)
-    residuals = np.empty(len(weights))
+    # Each row's error under the leaf that now holds it, and under the model last fitted.
+    residuals, own = np.empty(len(weights)), np.empty(len(weights))
     for node in range(nodes - 1, -1, -1):
         rows, left = members[node], tree.first_child[node]
         if tree.branches[node] and not plan.constant_models:
             for column in range(tested.shape[1]):
                 tested[node, column] = tested[left, column] or tested[left + 1, column]
             tested[node, tree.attribute[node]] = True
-        below = _root_mean_square(residuals, weights, rows) if tree.branches[node] else 0.0
-        own, terms = _fit_model(columns, weights, rows, tested[node], plan.recipe, tree.counts[node])
-        error = 0.0
-        total = 0.0
-        for place in range(len(rows)):
-            error += weights[rows[place]] * own[place] * own[place]
-            total += weights[rows[place]]
-        error = math.sqrt(error / total)
+        terms = _fit_model(columns, weights, rows, tested[node], plan, tree.counts[node], own)
+        error = _root_mean_square(own, weights, rows)
         errors[node] = error / spread
         if tree.branches[node]:
             parameters[node] = parameters[left] + parameters[left + 1] + 1
             expected = error * _optimism(len(rows), terms)
-            simpler = expected <= below * _optimism(len(rows), parameters[node]) or expected < EXACT * spread
-            if not (plan.pruned and simpler):
+            below = _root_mean_square(residuals, weights, rows) * _optimism(len(rows), parameters[node])
+            if not (plan.pruned and (expected <= below or expected < EXACT * spread)):
                 continue
         tree.branches[node], parameters[node] = 0, terms
-        for place in range(len(rows)):
-            residuals[rows[place]] = own[place]
+        for row in rows:
+            residuals[row] = own[row]
     return tree, errors
 
 
@@ -77,7 +75,7 @@ def _grow(columns: Floats, rows: Ints, plan: Plan, spread: float) -> tuple[Tree,
         tree.total[node] = len(rows)
         if len(rows) < max(plan.min_instances, 4) or deviation(columns[-1], rows) < FLAT * spread:
             continue
-        split = best_split(columns, rows, plan.tolerance)
+        split = best_split(columns, rows, plan.tolerance, plan.sorting_room)
         if split.attribute < 0:
             continue
         parted, middle = np.empty(len(rows), np.int64), 0
@@ -101,9 +99,9 @@ def _grow(columns: Floats, rows: Ints, plan: Plan, spread: float) -> tuple[Tree,
 
 @kernel
 def _fit_model(
-    columns: Floats, weights: Floats, rows: Ints, allowed: Bools, recipe: Recipe, model: Floats
-) -> tuple[Floats, int]:
-    """Fill `model` by regression on the allowed attributes. Returns its residuals and number of terms."""
+    columns: Floats, weights: Floats, rows: Ints, allowed: Bools, plan: Plan, model: Floats, residuals: Floats
+) -> int:
+    """Fill `model` and `residuals` by regression on the allowed attributes. Returns the number of terms."""
     chosen, width = np.empty(len(columns), np.int64), 0
     for column in range(len(columns)):
         chosen[width] = column
@@ -113,16 +111,19 @@ def _fit_model(
         subset_weights[place] = weights[rows[place]]
         for column in range(width):
             subset[column, place] = columns[chosen[column], rows[place]]
-    coefficients, _ = least_squares(subset, subset_weights, recipe)
+    coefficients, _ = least_squares(subset, subset_weights, plan.recipe)
+    if width == len(columns):
+        for column in range(width - 2, plan.slips_from - 1, -1):
+            coefficients[column] = coefficients[column - 1] if column > plan.slips_from else 0.0
     terms = 0
     for column in range(width):
         model[chosen[column]] = coefficients[column]
         terms += column == width - 1 or coefficients[column] != 0
-    residuals = np.empty(len(rows))
-    apply_linear(subset, coefficients, residuals)
+    fitted = np.empty(len(rows))
+    apply_linear(subset, coefficients, fitted)
     for place in range(len(rows)):
-        residuals[place] -= subset[width - 1, place]
-    return residuals, terms
+        residuals[rows[place]] = fitted[place] - subset[width - 1, place]
+    return terms
 
 
 @lean

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.kernel import kernel, lean
-from engine.sorting import PENDING, quicksort
+from engine.sorting import quicksort
 
 CLEARLY_BETTER = 1e-6
 """A later attribute must beat an earlier one by this much."""
@@ -19,39 +19,45 @@ class Split(NamedTuple):
     threshold: float
 
 
+class Root(NamedTuple):
+    root: float
+    reciprocal: float
+    """Of the number whose root it is."""
+
+
 @kernel
-def best_split(columns: Floats, rows: Ints, tolerance: float) -> Split:
+def best_split(columns: Floats, rows: Ints, tolerance: float, room: Ints) -> Split:
     """The attribute is -1 if there is none. Values within `tolerance` are never parted.
 
     This sorts `rows` by each attribute in turn. One sort at the root would be quicker, but the order that
     is left decides the rounding of the node's regression, and so which of two collinear attributes stays.
     """
     size, last = len(rows), len(columns) - 1
-    keys, targets, pending = np.empty(size), np.empty(size), np.empty(PENDING, np.int64)
+    keys, targets = np.empty(size), np.empty(size)
     best = Split(-np.inf, -1, 0.0)
     for attribute in range(last):
         for place in range(size):
             keys[place] = columns[attribute, rows[place]]
-        quicksort(keys, rows, size, pending)
+        quicksort(keys, rows, size, room)
         if keys[0] == keys[size - 1]:
             continue
         for place in range(size):
             targets[place] = columns[last, rows[place]]
-        gain, cut = _best_cut(keys, targets, tolerance)
-        if cut > 0 and gain > best.gain + CLEARLY_BETTER:
+        gain, cut = _best_cut(keys, targets, tolerance, best.gain + CLEARLY_BETTER)
+        if cut > 0:
             best = Split(gain, attribute, (keys[cut] + keys[cut + 1]) * 0.5)
     return best
 
 
 @lean
-def _best_cut(keys: Floats, targets: Floats, tolerance: float) -> tuple[float, int]:
-    """The best gain, and the last place on its left. Each side gets about a fifth of the rows or more."""
+def _best_cut(keys: Floats, targets: Floats, tolerance: float, to_beat: float) -> tuple[float, int]:
+    """The best gain, and the last place on its left, or -1. Each side gets about a fifth of the rows or more."""
     size = len(keys)
     margin = max(size // 5, 1)
     left_sum, left_squares = _sums(targets, 0, margin)
     right_sum, right_squares = _sums(targets, margin, size)
-    whole = _variance(size, left_sum + right_sum, left_squares + right_squares) ** 0.2
-    best_gain, best_cut = -np.inf, -1
+    whole = known_left = known_right = _root(_variance(size, left_sum + right_sum, left_squares + right_squares))
+    best_gain, best_cut = to_beat, -1
     for cut in range(margin, size - margin - 1):
         target = targets[cut]
         left_sum, left_squares = left_sum + target, left_squares + target * target
@@ -59,11 +65,29 @@ def _best_cut(keys: Floats, targets: Floats, tolerance: float) -> tuple[float, i
         if keys[cut + 1] - keys[cut] < tolerance:
             continue
         left, right = cut + 1, size - cut - 1
-        gain = whole - left / size * _variance(left, left_sum, left_squares) ** 0.2
-        gain -= right / size * _variance(right, right_sum, right_squares) ** 0.2
+        left_variance = _variance(left, left_sum, left_squares)
+        right_variance = _variance(right, right_sum, right_squares)
+        # Roots are dear, and nearly every cut can be ruled out from the last ones taken.
+        least = left * _root_floor(left_variance, known_left) + right * _root_floor(right_variance, known_right)
+        if least * (1 - 1e-9) > size * (whole.root - best_gain):
+            continue
+        known_left, known_right = _root(left_variance), _root(right_variance)
+        gain = whole.root - left / size * known_left.root - right / size * known_right.root
         if gain > best_gain:
             best_gain, best_cut = gain, cut
     return best_gain, best_cut
+
+
+@lean
+def _root(variance: float) -> Root:
+    return Root(variance**0.2, 1 / variance)
+
+
+@lean
+def _root_floor(variance: float, known: Root) -> float:
+    """No more than the fifth root: a parabola that touches it at a known point, and lies below it."""
+    change = variance * known.reciprocal - 1
+    return known.root * (1 + change * (0.2 - 0.1 * change)) if -0.25 < change < 1 else 0.0
 
 
 @lean
