@@ -38,13 +38,13 @@ class _Kernel:
         self.py_func = function
         self._options = options
         self._dispatcher: Any = None
+        self._ready: Any = None
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if self._dispatcher is None:
-            self._build()
-        with _building:
-            dispatcher = self._dispatcher
-        return dispatcher(*args, **kwargs)
+        if self._ready is None:
+            # `_dispatcher` exists before its callees do, so other threads must wait for the whole build.
+            self._ready = self._build()
+        return self._ready(*args, **kwargs)
 
     def _build(self) -> Any:
         import numba

@@ -3,22 +3,29 @@
 import math
 from decimal import Decimal
 
+from engine.lines import Line
+from engine.lines.evaluation import EXACT_ROUNDING
 
-def printed(value: float, places: int = 4) -> str:
+
+def printed(value: float, places: int = 4, line: Line = Line.OLD) -> str:
     """Round halves away from zero, and drop trailing zeros: 72.65625 prints as 72.6563."""
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
-    scaled = math.floor(abs(value) * 10.0**places + 0.5)
+    if exact := EXACT_ROUNDING.on(line) or abs(value) >= 2**53:
+        top, bottom = abs(float(value)).as_integer_ratio()
+        scaled = (2 * top * 10**places + bottom) // (2 * bottom)
+    else:
+        scaled = math.floor(abs(value) * 10.0**places + 0.5)
     whole, fraction = divmod(scaled, 10**places)
     digits = f"{whole}.{fraction:0{places}d}".rstrip("0").rstrip(".")
-    return f"-{digits}" if value < 0 and scaled else digits
+    return f"-{digits}" if math.copysign(1, value) < 0 and (scaled or exact) else digits
 
 
-def padded(value: float, width: int, places: int) -> str:
+def padded(value: float, width: int, places: int, line: Line = Line.OLD) -> str:
     """A column of numbers with their points in line: 1.5 at width 8 and 3 places is `   1.5  `."""
-    text = printed(value, places)
-    if places >= width or not math.isfinite(value):
-        return text.rjust(width) if places < width else text
+    text = printed(value, places, line)
+    if places >= width:
+        return text
     whole, point, fraction = text.partition(".")
     before = width - places - 1 if places else width
     return text if len(whole) > before else (whole.rjust(before) + point + fraction).ljust(width)
@@ -33,3 +40,8 @@ def java_text(value: float) -> str:
     number = Decimal(repr(float(value))).normalize()
     first, *rest = number.as_tuple().digits
     return f"{'-' if value < 0 else ''}{first}.{''.join(map(str, rest)) or 0}E{number.adjusted()}"
+
+
+def shortest_text(value: float) -> str:
+    """The fewest digits that read back as `value`."""
+    return repr(float(value)).removesuffix(".0")

@@ -1,7 +1,7 @@
 """Long runs tell whoever is watching how far they have got. A watcher cancels by raising."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -22,17 +22,23 @@ def watched(watcher: Watcher | None) -> Iterator[None]:
         _watcher.set(outer)
 
 
+def report(fraction: float) -> None:
+    if watcher := _watcher.get():
+        watcher(fraction)
+
+
+def share(start: float, stop: float) -> AbstractContextManager[None]:
+    """The work inside is this part of the current work."""
+    outer = _watcher.get()
+    report(start)
+    return watched(outer and (lambda fraction: outer(start + fraction * (stop - start))))
+
+
 def steps(items: Sequence[T]) -> Iterator[T]:
     """Loop over equal shares of the current work. Loops nest: folds, then the trees of a forest."""
-    outer = _watcher.get()
-    if outer is None:
+    if _watcher.get() is None:
         yield from items
         return
     for done, item in enumerate(items):
-        outer(done / len(items))
-        with watched(_share(outer, done, len(items))):
+        with share(done / len(items), (done + 1) / len(items)):
             yield item
-
-
-def _share(outer: Watcher, done: int, total: int) -> Watcher:
-    return lambda fraction: outer((done + fraction) / total)

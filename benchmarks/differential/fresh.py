@@ -12,7 +12,7 @@ from engine.lines import Line
 from engine.schemes.base import Scheme
 from engine.schemes.parse import parse_scheme
 from engine.schemes.registry import short_name
-from engine.schemes.write import weka_string
+from engine.schemes.write import named_string
 from engine.selection.base import Evaluator
 
 BUNDLED = {
@@ -51,10 +51,10 @@ def draw(scheme: type[Scheme], rng: Random, generated: float = 0.7, filtered: fl
 
 
 def spelled_out(experiment: Json, line: Line) -> Json:
-    """With the full class names that Weka needs."""
+    """With the full class names that Weka needs. Options at their defaults are left to Weka."""
 
     def full(text: str) -> str:
-        return weka_string(parse_scheme(text), line)
+        return named_string(parse_scheme(text))
 
     names: Json = {key: full(experiment[key]) for key in ("scheme", "search") if experiment.get(key)}
     return (

@@ -1,4 +1,5 @@
 import java.io.*;
+import java.lang.management.*;
 import java.nio.charset.StandardCharsets;
 import java.util.*;
 import weka.associations.Associator;
@@ -11,6 +12,7 @@ import weka.filters.Filter;
 /** Runs experiments on real Weka as its Explorer does. Driven by weka.py. */
 public class Oracle {
   static final Map<String, Instances> loaded = new HashMap<>();
+  static final ThreadMXBean CLOCK = ManagementFactory.getThreadMXBean();
   static final double TOLERANCE = Utils.SMALL;
 
   public static void main(String[] args) throws Exception {
@@ -27,12 +29,14 @@ public class Oracle {
       try {
         Utils.SMALL = TOLERANCE; // 3.6's M5P changes it for good, which alters later J48 trees
         Instances data = load(spec.get("dataset"));
-        long start = System.nanoTime();
+        long start = System.nanoTime(), cpu = CLOCK.getCurrentThreadCpuTime();
         if (spec.containsKey("read")) result.put("instances", read(spec.get("dataset")).numInstances());
         else if (spec.containsKey("scheme0")) Comparison.run(spec, data, result);
         else if (spec.containsKey("accepts")) make(Object.class, spec.get("accepts"));
+        else if (spec.containsKey("flags")) result.put("flags", flags(make(Object.class, spec.get("flags"))));
         else run(spec, new Instances(data), result);
         result.put("seconds", (System.nanoTime() - start) / 1e9);
+        if (spec.containsKey("timed")) result.put("cpu_seconds", (CLOCK.getCurrentThreadCpuTime() - cpu) / 1e9);
       } catch (Exception | StackOverflowError | OutOfMemoryError e) {
         result = Map.of("error", String.valueOf(e));
       }
@@ -63,6 +67,19 @@ public class Oracle {
     return type.cast(Utils.forName(type, name, options));
   }
 
+  /** The flags that a scheme's help lists, without those of the scheme inside it. */
+  static Object[] flags(Object scheme) {
+    List<String> flags = new ArrayList<>();
+    if (scheme instanceof OptionHandler handler) {
+      for (Enumeration<?> options = handler.listOptions(); options.hasMoreElements(); ) {
+        String synopsis = ((Option) options.nextElement()).synopsis().trim();
+        if (synopsis.startsWith("Options specific")) break;
+        flags.add(synopsis.split("\\s")[0]);
+      }
+    }
+    return flags.toArray();
+  }
+
   static void run(Map<String, String> spec, Instances data, Map<String, Object> result) throws Exception {
     Instances test = spec.containsKey("test_dataset") ? new Instances(load(spec.get("test_dataset"))) : null;
     for (int i = 0; spec.containsKey("filter" + i); i++) {
@@ -77,7 +94,10 @@ public class Oracle {
     result.put("attributes", data.numAttributes());
     String scheme = spec.get("scheme");
     data.setClassIndex(-1);
-    if (scheme.isEmpty()) return;
+    if (scheme.isEmpty()) {
+      if (!spec.containsKey("timed")) result.put("mean_value", meanValue(data));
+      return;
+    }
     if (scheme.startsWith("weka.clusterers.")) {
       if (spec.containsKey("class")) data.setClass(data.attribute(spec.get("class")));
       cluster(scheme, data, result);
@@ -91,6 +111,15 @@ public class Oracle {
       if (scheme.startsWith("weka.attributeSelection.")) select(spec, data, result);
       else classify(spec, data, test, result);
     }
+  }
+
+  /** One figure that depends on every cell, with a missing value as -1. */
+  static double meanValue(Instances data) {
+    double total = 0;
+    for (int i = 0; i < data.numInstances(); i++) {
+      for (double value : data.instance(i).toDoubleArray()) total += Double.isNaN(value) ? -1 : value;
+    }
+    return total / data.numInstances() / data.numAttributes();
   }
 
   static void cluster(String scheme, Instances labelled, Map<String, Object> result) throws Exception {

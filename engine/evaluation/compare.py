@@ -1,20 +1,22 @@
 """Compares schemes as Weka's Experimenter does, with Nadeau and Bengio's corrected resampled t-test."""
 
 import math
+import time
 from collections.abc import Sequence
 
 from engine.arrays import Json
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
-from engine.evaluation.folds import cross_validation
+from engine.evaluation.folds import Fold, cross_validation
 from engine.evaluation.measures import measures
 from engine.evaluation.predictions import Predictions
 from engine.evaluation.statistics import deviation, mean
 from engine.learners.base import Learner
-from engine.progress import steps
+from engine.progress import share, steps
 from engine.random import seeded
 from engine.schemes.parse import parse_scheme
 from engine.spec import Comparison, Datasets
+from engine.threads import spread
 
 MOST_RUNS = 1000
 HIGHER_IS_BETTER = frozenset(
@@ -59,34 +61,35 @@ def corrected_t_test(differences: Sequence[float], test_to_train: float) -> floa
     """The two-sided p-value. The folds' training sets overlap, which the ratio of sizes makes up for."""
     from scipy.special import stdtr
 
-    spread = deviation(differences) * math.sqrt(1 / len(differences) + test_to_train)
-    if spread == 0:
+    error = deviation(differences) * math.sqrt(1 / len(differences) + test_to_train)
+    if error == 0:
         return float(mean(differences) == 0)
-    return float(2 * stdtr(len(differences) - 1, -abs(mean(differences)) / spread))
+    return float(2 * stdtr(len(differences) - 1, -abs(mean(differences)) / error))
 
 
 def _scores(learner: Learner, data: Dataset, comparison: Comparison) -> list[float]:
     """The measure on every fold of every run. Runs are seeded 1, 2, 3 and so on."""
-    scores = []
-    for seed in steps(range(1, comparison.runs + 1)):
-        folds = cross_validation(data, comparison.folds, seeded(seed))
-        for _, fold in zip(steps(range(comparison.folds)), folds, strict=True):
-            train = data.take(fold.train)
-            model = learner.fit(train, comparison.weka)
-            figures = measures(Predictions.of(model, train, data, fold.test), comparison.weka)
-            if comparison.measure not in figures:
-                figures |= model.facts()
-            if not isinstance(score := figures.get(comparison.measure), int | float):
-                name = type(learner).__name__
-                raise EngineError(f"{name} on {data.relation} gives no number called {comparison.measure!r}.")
-            scores.append(score)
-    return scores
+
+    def score(fold: Fold) -> float:
+        train = data.take(fold.train)
+        model = learner.fit(train, comparison.weka)
+        figures = measures(Predictions.of(model, train, data, fold.test), comparison.weka)
+        figure = (figures if comparison.measure in figures else model.facts()).get(comparison.measure)
+        if not isinstance(figure, int | float):
+            name = type(learner).__name__
+            raise EngineError(f"{name} on {data.relation} gives no number called {comparison.measure!r}.")
+        return figure
+
+    seeds = range(1, comparison.runs + 1)
+    folds = (fold for seed in seeds for fold in cross_validation(data, comparison.folds, seeded(seed)))
+    start = time.thread_time()
+    with share(0, 0):
+        first = score(next(folds))
+    return [first, *spread(score, folds, len(seeds) * comparison.folds - 1, time.thread_time() - start)]
 
 
 def _cell(own: list[float], baseline: list[float], comparison: Comparison) -> Json:
-    pairs = [
-        (mine, theirs) for mine, theirs in zip(own, baseline, strict=True) if not math.isnan(mine + theirs)
-    ]
+    pairs = [pair for pair in zip(own, baseline, strict=True) if not math.isnan(sum(pair))]
     if len(pairs) < 2:
         return {"mean": None, "deviation": None, "p": None, "verdict": "same"}
     scores, differences = [mine for mine, _ in pairs], [mine - theirs for mine, theirs in pairs]

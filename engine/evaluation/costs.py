@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.dataset import Attribute
 from engine.errors import EngineError
+from engine.printing import shortest_text
 
 
 def parse_costs(text: str) -> Floats:
@@ -33,5 +34,5 @@ def costs_for(text: str, target: Attribute) -> Floats:
 
 
 def costs_text(costs: Floats) -> str:
-    rows = (" ".join(repr(cost).removesuffix(".0") for cost in row) for row in costs.tolist())
+    rows = (" ".join(map(shortest_text, row)) for row in costs.tolist())
     return f"[{'; '.join(rows)}]"

@@ -12,10 +12,8 @@ from engine.lines.evaluation import UNDEFINED_RATES_ARE_ZERO
 
 
 def measures(predictions: Predictions, line: Line, costs: Floats | None = None) -> Json:
-    source, rows = predictions.source, predictions.rows
-    actual, weights = source.targets[rows], source.weights[rows]
-    outputs = np.ascontiguousarray(predictions.outputs, np.float64)
-    labels = source.class_attribute.labels
+    actual, weights, outputs = _columns(predictions)
+    labels = predictions.source.class_attribute.labels
     errors = Errors(
         *errors_of(actual, weights, outputs, predictions.baselines, predictions.fold_sizes, bool(labels))
     )
@@ -32,6 +30,21 @@ def measures(predictions: Predictions, line: Line, costs: Floats | None = None) 
     else:
         figures["correlation"] = _correlation(actual, weights, outputs[:, 0])
     return figures | _errors(errors, tested)
+
+
+def error_rate(predictions: Predictions) -> float:
+    """What a search for the best setting minimises: the share that is wrong, or the root mean square error."""
+    columns = _columns(predictions)
+    if not predictions.source.class_attribute.labels:
+        errors = Errors(*errors_of(*columns, predictions.baselines, predictions.fold_sizes, False))
+        return math.sqrt(_ratio(errors.squared, errors.weight))
+    confusion = confusion_of(*columns)
+    return _ratio(float(confusion[:, :-1].sum() - confusion.trace()), float(confusion.sum()))
+
+
+def _columns(predictions: Predictions) -> tuple[Floats, Floats, Floats]:
+    source, rows = predictions.source, predictions.rows
+    return source.targets[rows], source.weights[rows], np.ascontiguousarray(predictions.outputs, np.float64)
 
 
 def _errors(errors: Errors, tested: float) -> Json:

@@ -1,5 +1,6 @@
 """Builds models and tests them, in each of the four test modes."""
 
+import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from engine.evaluation.folds import Fold, cross_validation, percentage_split
 from engine.evaluation.predictions import Predictions
 from engine.learners.base import Learner, Model
 from engine.lines import Line
-from engine.progress import steps
+from engine.progress import share
 from engine.random import seeded
 from engine.spec import Testing
+from engine.threads import spread
 
 
 class Trial(NamedTuple):
@@ -36,14 +38,15 @@ def evaluate(
         predictions = Predictions.of(model, data, source, np.arange(len(source)))
         return Evaluated(model, predictions, model.instability(source) if check else None)
     count, folds = _folds(data, test)
-    trials = []
-    for step in steps(range(count + 1)):
-        if step == 0:
-            model = learner.fit(data, line)
-            instability = model.instability(data) if check else None
-        else:
-            trials.append(hold_out(learner, data, next(folds), line, check and not instability))
-            instability = instability or trials[-1].instability
+    with share(0, 1 / (count + 1)):
+        start = time.thread_time()
+        model = learner.fit(data, line)
+        seconds = time.thread_time() - start
+        instability = model.instability(data) if check else None
+    with share(1 / (count + 1), 1):
+        ask = check and not instability
+        trials = spread(lambda fold: hold_out(learner, data, fold, line, ask), folds, count, seconds)
+    instability = instability or next(filter(None, (trial.instability for trial in trials)), None)
     return Evaluated(model, Predictions.joined([trial.predictions for trial in trials]), instability)
 
 

@@ -10,6 +10,7 @@ from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.lines import Line
+from engine.lines.evaluation import WEIGHTS_ARE_REFUSED
 from engine.schemes.base import Scheme
 
 
@@ -56,7 +57,17 @@ class Learner(Scheme, ABC):
         if kind not in self.class_types:
             needed = " or ".join(self.class_types)
             raise EngineError(f"{name} needs a {needed} class, but {target.name!r} is {kind}.")
+        if not self.uses_weights and WEIGHTS_ARE_REFUSED.on(line) and (data.weights != 1).any():
+            raise EngineError(f"{name} can't use instance weights, and some of these aren't 1.")
         return self.learn(data, line)
+
+    def heeds_weights(self, line: Line) -> bool:
+        """`uses_weights`, for a caller that may meet a scheme on which the lines differ."""
+        return self.uses_weights
+
+    def takes_seed(self, line: Line) -> bool:
+        """Whether an ensemble replaces its `seed`."""
+        return hasattr(self, "seed")
 
     @abstractmethod
     def learn(self, data: Dataset, line: Line) -> Model:

@@ -8,3 +8,14 @@ UNDEFINED_RATES_ARE_ZERO = Difference(
     "Precision, recall and F of a class that is never predicted or never occurs are 0, not undefined. "
     "So is the weighted ROC area when only one class is tested.",
 )
+EXACT_ROUNDING = Difference(
+    Line.CURRENT,
+    ("Evaluation",),
+    "A printed number is rounded from its exact binary value, so 0.5345 prints as 0.534 and not 0.535, "
+    "and a small negative number prints as -0.",
+)
+WEIGHTS_ARE_REFUSED = Difference(
+    Line.CURRENT,
+    ("Evaluation",),
+    "A scheme that can't use instance weights refuses weighted data, where 3.6 ignores the weights.",
+)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Any, TypeVar, overload
@@ -51,6 +52,14 @@ def default_of(option: Declared) -> Any:
     if default is None:
         return None
     return _parse_text(default, option.kind, 1) if option.nests else option.kind(default)
+
+
+def with_option(scheme: S, flag: str, text: str) -> S:
+    """`scheme` with one option set from its text, checked as it would be in a whole string."""
+    for option in options_of(type(scheme)):
+        if option.flag == flag:
+            return replace(scheme, **{option.name: _value(type(scheme), option, text, 1)})
+    raise SchemeError(_unknown(type(scheme), flag))
 
 
 @lru_cache(maxsize=512)

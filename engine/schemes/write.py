@@ -1,15 +1,17 @@
 """From a scheme back to its option string."""
 
 from collections.abc import Callable
-from typing import Any
 
 from engine.lines import Line
 from engine.lines.options import NEW_OPTIONS
+from engine.printing import java_text, shortest_text
 from engine.schemes.base import Scheme
 from engine.schemes.options import Declared, options_of
 from engine.schemes.parse import default_of
 from engine.schemes.registry import short_name
 from engine.schemes.words import join_words
+
+Writer = Callable[[Scheme], list[str]]
 
 
 def weka_string(scheme: Scheme, line: Line = Line.CURRENT) -> str:
@@ -22,22 +24,37 @@ def short_string(scheme: Scheme) -> str:
     return join_words(short_words(scheme))
 
 
+def named_string(scheme: Scheme) -> str:
+    """The short string with the full class names that Weka needs."""
+    return join_words(named_words(scheme))
+
+
 def weka_words(scheme: Scheme, line: Line) -> list[str]:
     lacking = NEW_OPTIONS.get(scheme.weka_name, ()) if line is Line.OLD else ()
     shown = [each for each in options_of(type(scheme)) if each.flag not in lacking or _changed(scheme, each)]
-    return [scheme.weka_name, *_option_words(scheme, shown, lambda inner: weka_words(inner, line))]
+    return [scheme.weka_name, *_option_words(scheme, shown, lambda inner: weka_words(inner, line), java_text)]
 
 
 def short_words(scheme: Scheme) -> list[str]:
+    return [short_name(type(scheme)), *_changed_words(scheme, short_words)]
+
+
+def named_words(scheme: Scheme) -> list[str]:
+    return [scheme.weka_name, *_changed_words(scheme, named_words)]
+
+
+def _changed_words(scheme: Scheme, nested: Writer) -> list[str]:
     shown = [option for option in options_of(type(scheme)) if _changed(scheme, option)]
-    return [short_name(type(scheme)), *_option_words(scheme, shown, short_words)]
+    return _option_words(scheme, shown, nested, shortest_text)
 
 
 def _changed(scheme: Scheme, option: Declared) -> bool:
     return bool(getattr(scheme, option.name) != default_of(option))
 
 
-def _option_words(scheme: Scheme, shown: list[Declared], nested: Callable[[Scheme], list[str]]) -> list[str]:
+def _option_words(
+    scheme: Scheme, shown: list[Declared], nested: Writer, number: Callable[[float], str]
+) -> list[str]:
     words: list[str] = []
     for option in sorted(shown, key=lambda each: each.trailing):
         held = getattr(scheme, option.name)
@@ -51,9 +68,5 @@ def _option_words(scheme: Scheme, shown: list[Declared], nested: Callable[[Schem
             elif option.nests:
                 words.append(join_words(nested(value)))
             elif value is not True:
-                words.append(_text(value))
+                words.append(number(value) if option.kind is float else str(value))
     return words
-
-
-def _text(value: Any) -> str:
-    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)

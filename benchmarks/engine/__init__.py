@@ -1,0 +1,1 @@
+"""Times the engine beside warm Weka and scikit-learn."""

@@ -1,0 +1,65 @@
+"""Time schemes on one core beside warm Weka and scikit-learn, and check that the answers agree with Weka's.
+
+A classifier's work is a model on all the data, with its text, and then 10-fold cross-validation.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from itertools import chain
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.engine.data import SHAPES, SIZES
+from benchmarks.engine.jobs import jobs
+from benchmarks.engine.report import HEADER, chart, summary, table_row
+from benchmarks.engine.timing import Bench
+from benchmarks.oracle.weka import Oracle
+from engine.schemes.base import Scheme
+from engine.schemes.registry import find_scheme, short_name
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.engine", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="SCHEME", help='schemes, or "reading" (default: all)')
+    parser.add_argument("--size", action="append", default=[], choices=SIZES)
+    parser.add_argument("--shape", action="append", default=[], choices=SHAPES)
+    parser.add_argument("--write", action="store_true", help="write docs/engine-speed.md and .svg")
+    args = parser.parse_args()
+    names = [name if name == "reading" else short_name(find_scheme(name, Scheme)) for name in args.names]
+
+    os.environ["TENFOLD_THREADS"] = "1"
+    rows = []
+    print(HEADER)
+    with (
+        threadpool_limits(1),
+        tempfile.TemporaryDirectory() as folder,
+        Oracle(lambda name: Path(folder, name), flags=(), patience=3600) as oracle,
+    ):
+        bench = Bench(Path(folder), oracle)
+        reading = bench.reading() if "reading" in names or not names else ()
+        for row in chain(map(bench.measure, jobs(names, args.shape, args.size)), reading):
+            print(table_row(row), flush=True)
+            rows.append(row)
+    if not rows:
+        parser.error("none of those schemes suits those shapes")
+    print(f"\n{summary(rows)}")
+    if args.write:
+        (DOCS / "engine-speed.svg").write_text(chart(rows))
+        page = [
+            "# Engine speed in full",
+            "Written by `python -m benchmarks.engine --write`. [Performance](performance.md) gives the method.",
+            summary(rows),
+            "![Each scheme's speed as a multiple of Weka's](engine-speed.svg)",
+            "\n".join([HEADER, *map(table_row, rows)]),
+        ]
+        (DOCS / "engine-speed.md").write_text("\n\n".join(page) + "\n")
+    return int(any(row.verdict == "differs" for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,66 @@
+"""The measurements as a Markdown table and an SVG chart."""
+
+import math
+from statistics import geometric_mean
+from xml.sax.saxutils import escape
+
+from benchmarks.engine.timing import Row
+
+HEADER = (
+    "| Scheme | Data | Tenfold (ms) | Weka (ms) | × Weka | scikit-learn (ms) | × scikit-learn "
+    "| Peak memory (MB) | × data | Answer |\n|---|---|--:|--:|--:|--:|--:|--:|--:|---|"
+)
+
+
+def table_row(row: Row) -> str:
+    sklearn = [_ms(row.sklearn), f"{row.sklearn / row.ours:.1f}"] if row.sklearn else ["", ""]
+    speeds = [_ms(row.ours), _ms(row.weka), f"{row.weka / row.ours:.1f}", *sklearn]
+    memory = [f"{row.peak_bytes / 1e6:.1f}", f"{row.peak_bytes / row.data_bytes:.1f}"]
+    return f"| {' | '.join([row.name, row.data, *speeds, *memory, row.verdict])} |"
+
+
+def summary(rows: list[Row]) -> str:
+    weka = geometric_mean(row.weka / row.ours for row in rows)
+    lines = [f"- Against Weka: {weka:.1f}× in the geometric mean of {len(rows)} measurements."]
+    if sklearn := [row.sklearn / row.ours for row in rows if row.sklearn]:
+        lines.append(f"- Against scikit-learn: {geometric_mean(sklearn):.1f}× over {len(sklearn)}.")
+    losses = {
+        "Under 2× Weka where Weka takes over 10 ms": [r for r in rows if 0.01 < r.weka < 2 * r.ours],
+        "Slower than scikit-learn": [r for r in rows if r.sklearn and r.sklearn < r.ours],
+        "Answers that differ from Weka's": [r for r in rows if r.verdict == "differs"],
+    }
+    for title, found in losses.items():
+        lines.append(f"- {title}: {', '.join(f'{row.name} ({row.data})' for row in found) or 'none'}.")
+    return "\n".join(lines)
+
+
+def chart(rows: list[Row]) -> str:
+    """For each scheme, its geometric mean against Weka as a dot on a line from its worst to its best."""
+    ratios: dict[str, list[float]] = {}
+    for row in rows:
+        ratios.setdefault(row.name, []).append(row.weka / row.ours)
+    height = 18 * len(ratios) + 60
+
+    def x(ratio: float) -> str:
+        return f"{300 + 170 * math.log10(min(max(ratio, 0.5), 300)):.0f}"
+
+    parts = ['<rect width="100%" height="100%" fill="#fff"/>']
+    for tick in (1, 2, 5, 10, 20, 50, 100):
+        parts.append(f'<path d="M{x(tick)} 40V{height - 8}" stroke="{"#ddd" if tick > 1 else "#555"}"/>')
+        parts.append(f'<text x="{x(tick)}" y="34" text-anchor="middle">{tick}×</text>')
+    for place, name in enumerate(sorted(ratios, key=lambda name: -geometric_mean(ratios[name]))):
+        y, own = 54 + 18 * place, ratios[name]
+        parts.append(f'<text x="240" y="{y + 4}" text-anchor="end">{escape(name)}</text>')
+        parts.append(f'<path d="M{x(min(own))} {y}H{x(max(own))}" stroke="#8fbcdb" stroke-width="3"/>')
+        parts.append(f'<circle cx="{x(geometric_mean(own))}" cy="{y}" r="4" fill="#0072b2"/>')
+    title = "Speed as a multiple of Weka's: geometric mean, worst and best"
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 740 {height}" role="img" '
+        f'font-family="sans-serif" font-size="12"><title>{title}</title>\n'
+        + "\n".join(parts)
+        + f'\n<text x="300" y="16" font-weight="bold">{title}</text></svg>\n'
+    )
+
+
+def _ms(seconds: float) -> str:
+    return f"{1000 * seconds:,.{0 if seconds >= 0.1 else 1 if seconds >= 0.001 else 2}f}"

@@ -1,0 +1,149 @@
+"""Measures one job on each side. Every time is the least CPU time of several warm runs."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from benchmarks.differential.cases import differences
+from benchmarks.differential.fresh import spelled_out
+from benchmarks.engine.counterparts import counterpart
+from benchmarks.engine.data import SHAPES, Shape, generated
+from benchmarks.engine.jobs import Job
+from benchmarks.oracle.weka import Oracle
+from engine.arrays import Json
+from engine.data.arff.write import to_arff
+from engine.data.dataset import Dataset
+from engine.data.read import read_dataset
+from engine.experiment import prepared, run
+from engine.lines import Line
+from engine.spec import Experiment
+
+WARM_UP = 1.0
+"""Seconds that Weka runs a scheme before it is timed, for Java to compile it."""
+BUDGET = 0.25
+"""Seconds of repeating for each figure. A run that takes longer is made once."""
+
+
+class Row(NamedTuple):
+    name: str
+    data: str
+    ours: float
+    weka: float
+    sklearn: float | None
+    peak_bytes: int
+    data_bytes: int
+    verdict: str
+    """"same", "unstable" or "differs"."""
+
+
+class Bench:
+    def __init__(self, folder: Path, oracle: Oracle) -> None:
+        self._folder, self._oracle = folder, oracle
+        self._warm: set[str] = set()
+        self._load = cache(self._written)
+
+    def measure(self, job: Job) -> Row:
+        data, spec = self._load(job.experiment["dataset"]), msgspec.convert(job.experiment, Experiment)
+
+        def work() -> object:
+            return run(spec, self._load, check=False) if spec.scheme else prepared(spec, self._load)
+
+        if job.name not in self._warm:
+            work()
+        request = spelled_out(job.experiment, Line.CURRENT)
+        weka, expected = self._weka(job.name, request)
+        if spec.scheme:
+            expected = {k: v for k, v in expected.items() if k != "model" or job.name == "Apriori"}
+            verdict = "differs" if differences(run(spec, self._load, False).fields(), expected) else "same"
+            if verdict == "differs" and "unstable" in run(spec, self._load).figures:
+                verdict = "unstable"
+        else:
+            verdict = (
+                "differs"
+                if differences(_outline(prepared(spec, self._load)), self._oracle.run(request))
+                else "same"
+            )
+        theirs = counterpart(job.name, data)
+        sklearn = _least(lambda: _cpu(theirs)) if theirs else None
+        where = f"{job.shape} {len(data):,}"
+        return Row(
+            job.name,
+            where,
+            _least(lambda: _cpu(work)),
+            weka,
+            sklearn,
+            _peak(work),
+            data.values.nbytes,
+            verdict,
+        )
+
+    def reading(self) -> Iterator[Row]:
+        data = generated(Shape(19, 0, 7), 150_000)
+        header, body = to_arff(data).split("@data\n")
+        names = ",".join(attribute.name for attribute in data.attributes)
+        for kind, text in (("arff", f"{header}@data\n{body}"), ("csv", f"{names}\n{body}")):
+            path = self._folder / f"reading.{kind}"
+            path.write_text(text)
+            yield self._reading(path, data)
+
+    def _reading(self, path: Path, data: Dataset) -> Row:
+        same = np.array_equal(read_dataset(path).values[:, :-1], data.values[:, :-1])
+        weka, _ = self._weka(path.name, {"dataset": path.name, "read": True})
+        ours = min(_cpu(lambda: read_dataset(path)) for _ in range(3))
+        name, peak = f"Reading {path.suffix[1:].upper()}", _peak(lambda: read_dataset(path))
+        return Row(
+            name, "150,000 × 20", ours, weka, None, peak, data.values.nbytes, "same" if same else "differs"
+        )
+
+    def _weka(self, name: str, request: Json) -> tuple[float, Json]:
+        answer: Json = {}
+
+        def once() -> float:
+            answer.update(self._oracle.run(request | {"timed": True}))
+            if "error" in answer:
+                raise RuntimeError(f"Weka failed on {request}: {answer['error']}")
+            return float(answer.pop("cpu_seconds"))
+
+        if name not in self._warm:
+            self._warm.add(name)
+            _least(once, WARM_UP, 200)
+        return _least(once), answer
+
+    def _written(self, name: str) -> Dataset:
+        shape, rows = name.removesuffix(".arff").split("-")
+        (self._folder / name).write_text(to_arff(generated(SHAPES[shape], int(rows))))
+        return read_dataset(self._folder / name)
+
+
+def _outline(data: Dataset) -> Json:
+    mean = float(np.nan_to_num(data.values, nan=-1).mean())
+    return {"instances": len(data), "attributes": len(data.attributes), "mean_value": mean}
+
+
+def _least(timed: Callable[[], float], budget: float = BUDGET, most: int = 30) -> float:
+    times = [timed()]
+    while sum(times) < budget and len(times) < most:
+        times.append(timed())
+    return min(times)
+
+
+def _cpu(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def _peak(work: Callable[[], object]) -> int:
+    """The most memory held at once beyond the data itself. NumPy and numba both report to tracemalloc."""
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -1,0 +1,102 @@
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.dataset import Dataset
+from engine.errors import EngineError, SchemeError
+from engine.evaluation.costs import costs_for, costs_text, parse_costs
+from engine.learners.base import Learner, Model
+from engine.learners.wrappers.wrapping import Wrapped, Wrapper, evened, heading
+from engine.lines import Line
+from engine.lines.wrappers import WRAPPERS_TAKE_WEIGHTS
+from engine.printing import padded
+from engine.random import seeded
+from engine.resampling import resampled
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class CostSensitiveClassifier(Wrapper):
+    """Makes a learner heed unequal costs, by reweighting its data or by predicting the cheapest class."""
+
+    weka_name = "weka.classifiers.meta.CostSensitiveClassifier"
+    class_types = ("nominal",)
+
+    costs: str = option(
+        "-cost-matrix", "", "The cost of each prediction, with a row for each actual class: [0 1; 5 0]."
+    )
+    minimise: bool = option("-M", False, "Predict the class of least expected cost, and don't reweight.")
+    seed: int = option("-S", 1, "The random seed.")
+    base: Learner = option("-W", "weka.classifiers.rules.ZeroR", "The learner.", trailing=True)
+
+    def __post_init__(self) -> None:
+        if self.costs:
+            object.__setattr__(self, "costs", costs_text(parse_costs(self.costs)))
+
+    def learn(self, data: Dataset, line: Line) -> Model:
+        if not self.costs:
+            raise SchemeError('CostSensitiveClassifier needs its costs, as in -cost-matrix "[0 1; 5 0]".')
+        costs, data = costs_for(self.costs, data.class_attribute), data.labelled()
+        resample = not self.base.heeds_weights(line)
+        if not self.minimise:
+            data = data.with_weights(_weights(data, costs))
+            data = resampled(data, seeded(self.seed)) if resample else data
+        elif resample and WRAPPERS_TAKE_WEIGHTS.on(line):
+            data = evened(data, seeded(self.seed))
+        return CostModel(self.base.fit(data, line), self, costs, line)
+
+
+@dataclass(frozen=True, eq=False)
+class CostModel(Wrapped):
+    scheme: CostSensitiveClassifier
+    costs: Floats
+    line: Line
+
+    def predict(self, data: Dataset) -> Floats:
+        probabilities = self.inner.predict(data)
+        if not self.scheme.minimise:
+            return probabilities
+        expected = np.zeros_like(probabilities)
+        for actual, costs in enumerate(self.costs):
+            expected += probabilities[:, actual, None] * costs
+        return np.eye(len(self.costs))[expected.argmin(axis=1)]
+
+    def describe(self) -> str:
+        # The slip in the spelling is Weka's.
+        way = (
+            "minimized expected misclasification cost"
+            if self.scheme.minimise
+            else "reweighted training instances"
+        )
+        return (
+            f"CostSensitiveClassifier using {way}\n\n{heading(self.scheme.base, self.line)}\n\n"
+            f"Classifier Model\n{self.inner.describe()}\n\nCost Matrix\n{_table(self.costs, self.line)}"
+        )
+
+
+def _weights(data: Dataset, costs: Floats) -> Floats:
+    """Weigh each class by the cost of getting it wrong, and keep the total weight (Ting, 2002)."""
+    classes = data.targets.astype(np.int64)
+    if costs.diagonal().any():
+        costs = costs - costs.diagonal()
+    if (costs < 0).any():
+        raise EngineError("To reweight by costs, no mistake may cost less than the right prediction.")
+    if not len(data):
+        return data.weights
+    mistakes = costs.cumsum(axis=1)[:, -1]
+    total = (mistakes * np.bincount(classes, data.weights, len(costs))).cumsum()[-1]
+    if total == 0:
+        raise EngineError("To reweight by costs, some mistake on this data must cost something.")
+    weights: Floats = data.weights * (mistakes * data.weights.cumsum()[-1] / total)[classes]
+    return weights
+
+
+def _table(costs: Floats, line: Line) -> str:
+    largest = float(np.abs(np.where(costs < 0, costs * 11, costs)).max())
+    places = 2 if (np.abs(costs - costs.round()) > 0.001).any() else 0
+    width = max(1, int(math.log10(largest or 1) + (4 if places else 1)))
+    return "".join(
+        f" {' '.join(padded(cost, width, places, line) for cost in row)}\n" for row in costs.tolist()
+    )

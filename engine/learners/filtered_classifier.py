@@ -1,0 +1,79 @@
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.data.arff.write import to_arff
+from engine.data.dataset import Dataset
+from engine.errors import EngineError
+from engine.filters.base import Filter
+from engine.learners.base import Learner, Model
+from engine.learners.wrappers.wrapping import Wrapped, Wrapper, evened, generator_of, heading
+from engine.lines import Line
+from engine.lines.wrappers import FILTER_SEES_LABELLED_ONLY, FILTERING_IS_SEEDED
+from engine.resampling import reseeded
+from engine.schemes.base import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilteredClassifier(Wrapper):
+    """A learner behind a filter that is fitted on the training data alone, in every fold."""
+
+    weka_name = "weka.classifiers.meta.FilteredClassifier"
+
+    filter: Filter = option("-F", "weka.filters.supervised.attribute.Discretize", "The filter.")
+    seed: int = option("-S", 1, "The random seed.")
+    base: Learner = option("-W", "weka.classifiers.trees.J48", "The learner.", trailing=True)
+
+    def takes_seed(self, line: Line) -> bool:
+        return FILTERING_IS_SEEDED.on(line)
+
+    def learn(self, data: Dataset, line: Line) -> Model:
+        if FILTER_SEES_LABELLED_ONLY.on(line):
+            data = data.labelled()
+        chosen, base, seeding = self.filter, self.base, FILTERING_IS_SEEDED.on(line)
+        if seeding:
+            state = generator_of(data, self.seed, line)
+            data = data if chosen.uses_weights else evened(data, state)
+            chosen = reseeded(chosen, state)
+        filtered, apply = chosen.fit(data, line)
+        if filtered.class_index is None or filtered.class_attribute.labels != data.class_attribute.labels:
+            raise EngineError("A filter inside FilteredClassifier must leave the class as it is.")
+        if seeding:
+            filtered = filtered if base.heeds_weights(line) else evened(filtered, state)
+            base = reseeded(base, state) if base.takes_seed(line) else base
+        header = filtered.with_columns(filtered.attributes, filtered.values[:0].copy(), None)
+        return FilteredModel(
+            base.fit(filtered, line), replace(self, filter=chosen, base=base), apply, header, line
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class FilteredModel(Wrapped):
+    scheme: FilteredClassifier
+    apply: Callable[[Dataset], Dataset]
+    header: Dataset
+    line: Line
+
+    def seen(self, data: Dataset) -> Dataset:
+        return self.apply(data)
+
+    def predict(self, data: Dataset) -> Floats:
+        outputs = super().predict(data)
+        if len(outputs) == len(data):
+            return outputs
+        # An instance that the filter removes is unclassified. Numbering the weights shows which are left.
+        kept = self.apply(data.with_weights(np.arange(len(data), dtype=np.float64))).weights.astype(np.int64)
+        spread = np.full((len(data), data.class_count), 0.0 if data.class_attribute.is_nominal else np.nan)
+        spread[kept] = outputs
+        return spread
+
+    def describe(self) -> str:
+        base, chosen = heading(self.scheme.base, self.line), heading(self.scheme.filter, self.line)
+        relation = f"{self.header.relation}-{chosen.replace(' ', '')}"
+        header = to_arff(replace(self.header, relation=relation, weights=np.empty(0)))
+        return (
+            f"FilteredClassifier using {base} on data filtered through {chosen}\n\n"
+            f"Filtered Header\n{header}\n\nClassifier Model\n{self.inner.describe()}"
+        )

@@ -1,0 +1,26 @@
+"""How the lines differ in the schemes that wrap other learners."""
+
+from engine.lines import Difference, Line
+
+WRAPPERS_TAKE_WEIGHTS = Difference(
+    Line.CURRENT,
+    ("FilteredClassifier", "CostSensitiveClassifier", "Vote"),
+    "They accept instance weights, so boosting reweights for them where in 3.6 it resamples.",
+)
+FILTERING_IS_SEEDED = Difference(
+    Line.CURRENT,
+    ("FilteredClassifier",),
+    "The seeds of the filter and the learner are drawn from `-S` and the data, and weighted data is "
+    "resampled for either if it can't use weights.",
+)
+FILTER_SEES_LABELLED_ONLY = Difference(
+    Line.OLD, ("FilteredClassifier",), "Instances with no class are dropped before the filter is fitted."
+)
+TUNED_MODEL_IS_SHUFFLED = Difference(
+    Line.OLD,
+    ("CVParameterSelection",),
+    "The final model is built on the shuffled data of the search, not on the data in its own order.",
+)
+VOTE_LISTS_MODELS = Difference(
+    Line.CURRENT, ("Vote",), "Its text includes the members' models, and gives the rule a shorter name."
+)
