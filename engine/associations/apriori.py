@@ -1,5 +1,6 @@
 """Apriori, lowering the support in steps until it has enough rules."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import nlargest
@@ -14,7 +15,7 @@ from engine.associations.text import itemset_lines, rule_lines
 from engine.data.dataset import Dataset
 from engine.errors import EngineError, SchemeError
 from engine.lines import Line
-from engine.lines.miners import OLD_APRIORI
+from engine.lines.miners import OLD_APRIORI, refuse_weights
 from engine.printing import printed
 from engine.schemes.base import option
 
@@ -42,13 +43,18 @@ class Apriori(Associator):
 
     def report(self, data: Dataset, line: Line) -> Json:
         self._check(data)
+        refuse_weights("Apriori", data, line)
         items, old = Items(data, int(self.skip_first)), OLD_APRIORI.on(line)
         lowest = max(self.least_support, 1 / len(data))
-        support = max(self.most_support - self.step, lowest)
+        support = max((self.most_support if old else 1) - self.step, lowest)
         for cycles in count(1):  # noqa: B007
             least, most = int(support * len(data) + 0.5), int(self.most_support * len(data) + 0.5)
-            levels = self._large(data, items, least, most)
-            best = nlargest(self.rules, self._rules(items, levels, len(data)), lambda each: self._rank(each, old))
+            least = math.ceil(support * len(data)) if self.class_rules else least
+            levels = self._large(data, items, least)
+            itemsets = [each for level in levels for each in level if items.support(each) <= most]
+            best = nlargest(
+                self.rules, self._rules(items, itemsets, len(data)), lambda each: self._rank(each, old)
+            )
             following = support - self.step if support == lowest or support - self.step > lowest else lowest
             if len(best) == self.rules or following < lowest - TOLERANCE:
                 break
@@ -56,16 +62,17 @@ class Apriori(Associator):
         support = following + self.step
         lines = [
             "\nApriori\n=======\n",
-            f"Minimum support: {printed(support, 2)} ({int(support * len(data) + 0.5)} instances)",
-            f"Minimum metric <{METRICS[self.metric]}>: {printed(self.least_metric, 2)}",
+            f"Minimum support: {printed(support, 2, line)} ({int(support * len(data) + 0.5)} instances)",
+            f"Minimum metric <{METRICS[self.metric]}>: {printed(self.least_metric, 2, line)}",
             f"Number of cycles performed: {cycles}\n\nGenerated sets of large itemsets:",
             *itemset_lines(items, levels, self.list_itemsets, self.class_rules),
             "\nBest rules found:\n",
-            *rule_lines(items, best, self.rules, self.metric, self.class_rules or (old and not self.metric)),
+            *rule_lines(
+                items, best, self.rules, self.metric, self.class_rules or (old and not self.metric), line
+            ),
         ]
-        found = len(levels) > (not self.class_rules)
         return {
-            "model": "\n".join(lines) + "\n" if found else "\nNo large itemsets and rules found!\n",
+            "model": "\n".join(lines) + "\n" if len(levels) > 1 else "\nNo large itemsets and rules found!\n",
             "rules": len(best),
             "best_rules": [_fields(items, each) for each in best],
             "minimum_support": support,
@@ -87,17 +94,18 @@ class Apriori(Associator):
         if self.class_rules and not 0 != self.class_number <= len(data.attributes):
             raise SchemeError(f"Apriori's -c must be -1, or from 1 to {len(data.attributes)}.")
 
-    def _large(self, data: Dataset, items: Items, least: int, most: int) -> list[list[Itemset]]:
+    def _large(self, data: Dataset, items: Items, least: int) -> list[list[Itemset]]:
         """For class rules, each itemset begins with its class."""
         if not self.class_rules:
-            return items.large([(item,) for item in range(len(items.names))], least, most)
+            return items.large([(item,) for item in range(len(items.names))], least)
         target = len(data.attributes) - 1 if self.class_number < 0 else self.class_number - 1
         classes = [item for item, column in enumerate(items.columns) if column == target]
         others = [item for item, column in enumerate(items.columns) if column != target]
-        return items.large([(label, item) for label in classes for item in others], least, most)
+        levels = items.large([(label, item) for label in classes for item in others], least)
+        return [sorted(level, key=lambda each: each[1:]) for level in levels]
 
-    def _rules(self, items: Items, levels: list[list[Itemset]], instances: int) -> Iterator[Rule]:
-        for itemset in (each for level in levels for each in level):
+    def _rules(self, items: Items, itemsets: list[Itemset], instances: int) -> Iterator[Rule]:
+        for itemset in itemsets:
             if self.class_rules:
                 tried = iter([rule(items, itemset, itemset[:1], instances)])
             elif self.metric:

@@ -43,10 +43,10 @@ class Items:
             self._supports[itemset] = reduce(and_, map(self._rows.__getitem__, itemset)).bit_count()
         return self._supports[itemset]
 
-    def large(self, singles: Iterable[Itemset], least: int, most: int) -> list[list[Itemset]]:
-        """By size, the itemsets that grow from `singles` while their support stays within the bounds."""
+    def large(self, singles: Iterable[Itemset], least: int) -> list[list[Itemset]]:
+        """By size, the itemsets that grow from `singles` and have at least this support."""
         levels = []
-        while level := [each for each in singles if least <= self.support(each) <= most]:
+        while level := [each for each in singles if self.support(each) >= least]:
             levels.append(level)
             singles = self._candidates(level, len(levels[0][0]) - 1)
         return levels

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.associations.itemsets import Items, Itemset
 from engine.associations.rules import Rule
+from engine.lines import Line
 from engine.printing import printed
 
 
@@ -20,19 +21,22 @@ def itemset_lines(items: Items, levels: list[list[Itemset]], listed: bool, with_
                 yield f"{items.labels[itemset[0]]}  {items.support(itemset)}"
 
 
-def rule_lines(items: Items, rules: list[Rule], wanted: int, metric: int, brief: bool) -> Iterator[str]:
+def rule_lines(
+    items: Items, rules: list[Rule], wanted: int, metric: int, brief: bool, line: Line
+) -> Iterator[str]:
     for number, rule in enumerate(rules, 1):
         scores = [
-            f"conf:({printed(rule.confidence, 2)})",
-            f"lift:({printed(rule.lift, 2)})",
-            f"lev:({printed(rule.leverage, 2)}) [{int(rule.leverage * rule.instances)}]",
-            f"conv:({printed(rule.conviction, 2)})",
+            f"conf:({printed(rule.confidence, 2, line)})",
+            f"lift:({printed(rule.lift, 2, line)})",
+            f"lev:({printed(rule.leverage, 2, line)}) [{int(rule.leverage * rule.instances)}]",
+            f"conv:({printed(rule.conviction, 2, line)})",
         ]
         if not brief:
             scores[metric] = f"< {scores[metric]}>" if metric else f"<{scores[metric]}>"
         premise = _counted(items, rule.premise, rule.premise_support)
         consequence = _counted(items, rule.consequence, rule.support)
-        yield f"{number:{len(str(wanted))}}. {premise} ==> {consequence}    {scores[0] if brief else ' '.join(scores)}"
+        shown = scores[0] if brief else " ".join(scores)
+        yield f"{number:{len(str(wanted))}}. {premise} ==> {consequence}    {shown}"
 
 
 def _counted(items: Items, itemset: Itemset, support: int) -> str:

@@ -33,7 +33,9 @@ class Clusterer(Scheme, ABC):
         if not len(data):
             raise EngineError(f"{type(self).__name__} needs at least one instance.")
         if data.class_index is not None and not data.class_attribute.is_nominal:
-            raise EngineError(f"Clusters can only be compared with a nominal class, not {data.class_attribute.name!r}.")
+            raise EngineError(
+                f"Clusters can only be compared with a nominal class, not {data.class_attribute.name!r}."
+            )
         others = [column for column in range(len(data.attributes)) if column != data.class_index]
         attributes = tuple(data.attributes[column] for column in others)
         found = self.cluster(data.with_columns(attributes, data.values[:, others], None), line)
@@ -50,14 +52,21 @@ def _classes_to_clusters(data: Dataset, found: Clustering) -> Json:
     table = np.zeros((len(labels), found.count), np.int64)
     np.add.at(table, (data.targets[known].astype(np.int64), found.clusters[known]), 1)
     classes, clusters = linear_sum_assignment(table, maximize=True)
-    given = {cluster: labels[label] for label, cluster in zip(classes, clusters, strict=True) if table[label, cluster]}
+    given = {
+        cluster: labels[label]
+        for label, cluster in zip(classes, clusters, strict=True)
+        if table[label, cluster]
+    }
     wrong = int(table.sum() - table[classes, clusters].sum())
     percent = 100 * wrong / len(data)
     width = len(str(max(table.max(), found.count))) + 1
     lines = [
         f"{found.text}Class attribute: {data.class_attribute.name}\nClasses to Clusters:\n",
         "".join(f"{cluster:{width}}" for cluster in range(found.count)) + "  <-- assigned to cluster",
-        *("".join(f"{n:{width}}" for n in row) + f" | {label}" for row, label in zip(table, labels, strict=True)),
+        *(
+            "".join(f"{n:{width}}" for n in row) + f" | {label}"
+            for row, label in zip(table, labels, strict=True)
+        ),
         "",
         *(f"Cluster {cluster} <-- {given.get(cluster, 'No class')}" for cluster in range(found.count)),
         f"\nIncorrectly clustered instances :\t{wrong:.1f}\t{printed(percent)} %\n",

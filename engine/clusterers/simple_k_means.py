@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.clusterers.base import Clusterer, Clustering
 from engine.clusterers.centres import middles, nearest_centres, scaled
 from engine.clusterers.text import centroid_table, starting_points
@@ -45,11 +45,11 @@ class SimpleKMeans(Clusterer):
         starts, order = self._start(data)
         mixed, space = data.take(order), self.distance.space(data)
         points = scaled(mixed.values, space)
-        centres, previous, rounds = starts, np.zeros(len(data), np.int64), 0
+        centres, previous, rounds = starts.values, np.zeros(len(data), np.int64), 0
         for rounds in steps(range(1, self.iterations + 1)):  # noqa: B007
             nearest, distances = nearest_centres(points, centres, space)
             used = np.bincount(nearest, minlength=len(centres)) > 0
-            centres = middles(mixed, nearest, len(centres), medians)[used]
+            centres = middles(mixed, nearest, len(centres), medians, old)[used]
             if np.array_equal(nearest, previous):
                 break
             previous = nearest
@@ -57,27 +57,30 @@ class SimpleKMeans(Clusterer):
         final, final_distances = nearest_centres(points, centres, space)
         weights = np.ones(len(data)) if old else mixed.weights
         errors = distances if old else final_distances
-        error = float(np.cumsum(errors if medians else errors * errors * weights)[-1])
-        whole = middles(data, np.zeros(len(data), np.int64), 1, medians)
+        errors = errors if medians else errors * (errors * weights)
+        error = float(np.bincount(nearest, errors).cumsum()[-1])
+        whole = middles(data, np.zeros(len(data), np.int64), 1, medians, old)
         text = [
             f"\nkMeans\n======\n\nNumber of iterations: {rounds}\n",
             "Sum of within cluster distances" if medians else "Within cluster sum of squared errors",
             f": {java_text(error)}",
-            "" if old else starting_points(data, starts),
+            "" if old else starting_points(starts, line),
             "" if self.keep_missing else "\nMissing values globally replaced with mean/mode",
-            centroid_table(data, np.vstack([whole, centres]), np.bincount(members, weights), old),
+            centroid_table(data, np.vstack([whole, centres]), np.bincount(members, weights), line),
         ]
         facts = {"squared_error": error, "iterations": rounds}
         return Clustering(final[np.argsort(order)], len(centres), "".join(text), facts)
 
-    def _start(self, data: Dataset) -> tuple[Floats, Ints]:
+    def _start(self, data: Dataset) -> tuple[Dataset, Ints]:
         """The first distinct instances of a shuffle, and the order that it has reached by then."""
         state, order = seeded(self.seed), np.arange(len(data))
         starts: dict[bytes, int] = {}
         for last in range(len(data) - 1, -1, -1):
             other = next_int(state, last + 1)
-            starts.setdefault(np.nan_to_num(data.values[order[other]] + 0.0, nan=np.inf).tobytes(), order[other])
+            starts.setdefault(
+                np.nan_to_num(data.values[order[other]] + 0.0, nan=np.inf).tobytes(), order[other]
+            )
             order[last], order[other] = order[other], order[last]
             if len(starts) == self.clusters:
                 break
-        return data.values[list(starts.values())], np.arange(len(data)) if self.keep_order else order
+        return data.take(np.array(list(starts.values()))), np.arange(len(data)) if self.keep_order else order

@@ -3,44 +3,59 @@
 import math
 
 from engine.arrays import Floats
+from engine.data.arff.tokens import quoted
 from engine.data.dataset import Attribute, Dataset
+from engine.learners.bayes.text import room_for
+from engine.lines import Line
+from engine.lines.miners import OLD_K_MEANS
 from engine.printing import printed
 
 
-def starting_points(data: Dataset, starts: Floats) -> str:
-    rows = [
-        ",".join(_cell(value, each, 6, "?") for value, each in zip(row, data.attributes, strict=True))
-        for row in starts.tolist()
-    ]
-    return "\n\nInitial starting points (random):\n\n" + "".join(f"Cluster {n}: {row}\n" for n, row in enumerate(rows))
+def starting_points(starts: Dataset, line: Line) -> str:
+    rows = []
+    for row, weight in zip(starts.values.tolist(), starts.weights.tolist(), strict=True):
+        cells = [
+            "?" if math.isnan(value) else quoted(_cell(value, attribute, 6, line))
+            for value, attribute in zip(row, starts.attributes, strict=True)
+        ]
+        rows.append(",".join(cells) + ("" if weight == 1 else f",{{{printed(weight, 6)}}}"))
+    return "\n\nInitial starting points (random):\n\n" + "".join(
+        f"Cluster {n}: {row}\n" for n, row in enumerate(rows)
+    )
 
 
-def centroid_table(data: Dataset, centres: Floats, sizes: Floats, old: bool) -> str:
+def centroid_table(data: Dataset, centres: Floats, sizes: Floats, line: Line) -> str:
     """`centres` begins with that of all the data."""
+    old = OLD_K_MEANS.on(line)
     totals = [f"({int(size) if old else size})" for size in (sum(sizes.tolist()), *sizes.tolist())]
     rows = [
-        (attribute.name, [_cell(value, attribute, 4, "missing") for value in column])
+        (attribute.name, [_cell(value, attribute, 4, line) for value in column])
         for attribute, column in zip(data.attributes, centres.T.tolist(), strict=True)
     ]
     labels = [label for attribute in data.attributes for label in attribute.labels]
-    width = max(map(len, ["Full Data ", *labels, *totals, *(cell for _, row in rows for cell in row)]))
-    margin = max(len(name) + 2 for name in ["Attribute", *(name for name, _ in rows)])
+    numbers = filter(math.isfinite, centres[1:, data.label_counts == 0].flat)
+    modes = [cell for (_, row), labels in zip(rows, data.label_counts, strict=True) if labels for cell in row]
+    width = max(*map(room_for, numbers), *map(len, [*totals[1:], *modes]), 0)
+    width = width if width >= len("Full Data") else len("Full Data ")
+    margin = max(
+        len(name) + 2 for name in ["Attribute", *(name for name, _ in rows), *(f" {each}" for each in labels)]
+    )
 
-    def line(name: str, cells: list[str]) -> str:
+    def aligned(name: str, cells: list[str]) -> str:
         return name.ljust(margin) + "".join(cell.rjust(width + 1) for cell in cells)
 
     lines = [
         "\n\nCluster centroids:" if old else "\n\nFinal cluster centroids:",
-        line("", ["", "Cluster#"]),
-        line("Attribute", ["Full Data", *map(str, range(len(sizes)))]),
-        line("", totals),
+        aligned("", ["", "Cluster#"]),
+        aligned("Attribute", ["Full Data", *map(str, range(len(sizes)))]),
+        aligned("", totals),
         "=" * (margin + len(centres) * (width + 1)),
-        *(line(name, row) for name, row in rows),
+        *(aligned(name, row) for name, row in rows),
     ]
     return "\n".join(lines) + "\n\n\n"
 
 
-def _cell(value: float, attribute: Attribute, places: int, missing: str) -> str:
+def _cell(value: float, attribute: Attribute, places: int, line: Line) -> str:
     if math.isnan(value):
-        return missing
-    return attribute.labels[int(value)] if attribute.labels else printed(value, places)
+        return "missing"
+    return attribute.labels[int(value)] if attribute.labels else printed(value, places, line)

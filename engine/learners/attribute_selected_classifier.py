@@ -1,6 +1,7 @@
 """Attribute selection as part of training, so that cross-validation tests the selection too."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from engine.data.arff.write import to_arff
 from engine.data.dataset import Dataset
 from engine.learners.base import Learner, Model, TreeNode
 from engine.lines import Line
-from engine.random import seeded
+from engine.lines.miners import SELECTS_FROM_LABELLED
+from engine.random import next_double, seeded
 from engine.resampling import resampled
 from engine.schemes.base import option
 from engine.selection.base import Evaluator, Search, reduced
@@ -27,12 +29,20 @@ class AttributeSelectedClassifier(Learner):
     learner: Learner = option("-W", "weka.classifiers.trees.J48", "The classifier.", trailing=True)
 
     def learn(self, data: Dataset, line: Line) -> Model:
-        even = (data.weights == data.weights[:1]).all()
-        sample = data if even else resampled(data, seeded(1))
-        chosen, fields = self.evaluator.select(sample, self.search, line)
+        old = SELECTS_FROM_LABELLED.on(line)
+        data = data.labelled() if old else data
+        sample = data if (data.weights == data.weights[:1]).all() else _sample(data)
+        chosen, fields = self.evaluator.select(sample if old else data, self.search, line)
         columns = (*chosen, data.class_column)
         training = reduced(data if self.learner.uses_weights else sample, columns)
         return Selected(self.learner.fit(training, line), columns, fields, training.take(np.arange(0)))
+
+
+def _sample(data: Dataset) -> Dataset:
+    state = seeded(1)
+    for _ in range(10):  # Weka's sample is matched only after this many draws
+        next_double(state)
+    return resampled(data, state)
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,11 @@ class Selected(Model):
         return self.inner.predict(reduced(data, self.columns))
 
     def describe(self) -> str:
-        kept = ",".join(str(column + 1) for column in self.columns)
+        runs = [
+            [column + 1 for _, column in run]
+            for _, run in groupby(enumerate(self.columns), lambda pair: pair[1] - pair[0])
+        ]
+        kept = ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
         relation = f"{self.header.relation}-weka.filters.unsupervised.attribute.Remove-V-R{kept}"
         return (
             f"AttributeSelectedClassifier:\n\n{self.selection['model']}\n\nHeader of reduced data:\n"

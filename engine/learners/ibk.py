@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
 from engine.errors import SchemeError
-from engine.kernel import kernel
+from engine.kernel import lean
 from engine.learners.base import Learner, Model
 from engine.learners.neighbours.blocks import Blocks, arrange
 from engine.learners.neighbours.distance import Space
@@ -37,11 +37,15 @@ class IBk(Learner):
     squared_error: bool = option("-E", False, "With -X and a numeric class, minimise the squared error.")
     inverse: bool = option("-I", False, "Weight neighbours by 1 / distance.")
     similarity: bool = option("-F", False, "Weight neighbours by 1 - distance.")
-    search: NeighbourSearch = option("-A", "weka.core.neighboursearch.LinearNNSearch", "How neighbours are found.")
+    search: NeighbourSearch = option(
+        "-A", "weka.core.neighboursearch.LinearNNSearch", "How neighbours are found."
+    )
 
-    def learn(self, data: Dataset, line: Line) -> Model:
+    def __post_init__(self) -> None:
         if self.inverse and self.similarity:
             raise SchemeError("IBk takes -I or -F, not both.")
+
+    def learn(self, data: Dataset, line: Line) -> Model:
         data = data.labelled()
         if 0 < self.window < len(data):
             data = data.take(np.arange(len(data) - self.window, len(data)))
@@ -78,7 +82,9 @@ class Neighbourhood(Model):
             return "Warning: no training instances - ZeroR model used."
         scheme = self.scheme
         kind = "inverse-distance-weighted " if scheme.inverse else "similarity-weighted " * scheme.similarity
-        text = f"IB1 instance-based classifier\nusing {self.k} {kind}nearest neighbour(s) for classification\n"
+        text = (
+            f"IB1 instance-based classifier\nusing {self.k} {kind}nearest neighbour(s) for classification\n"
+        )
         if scheme.window:
             text += f"using a maximum of {scheme.window} (windowed) training instances\n"
         return text
@@ -103,7 +109,9 @@ def _polls(
     space = scheme.search.distance.space(training)
     blocks = arrange(training.values, space)
     found, nominal = room(blocks), training.class_attribute.is_nominal
-    voters = Voters(training.values, training.targets, training.weights, nominal, scheme.inverse, scheme.similarity)
+    voters = Voters(
+        training.values, training.targets, training.weights, nominal, scheme.inverse, scheme.similarity
+    )
     for start in steps(range(0, len(data), BATCH)):
         batch = data.values[start : start + BATCH]
         votes = np.empty((len(batch), k if leave_out else 1, training.class_count))
@@ -111,9 +119,16 @@ def _polls(
         yield start, votes
 
 
-@kernel
+@lean
 def _poll(
-    batch: Floats, first_row: int, voters: Voters, space: Space, blocks: Blocks, k: int, found: Found, votes: Floats
+    batch: Floats,
+    first_row: int,
+    voters: Voters,
+    space: Space,
+    blocks: Blocks,
+    k: int,
+    found: Found,
+    votes: Floats,
 ) -> None:
     distances, attributes = found.distances, batch.shape[1] - 1
     for row in range(len(batch)):
@@ -131,7 +146,7 @@ def _poll(
             _vote(voters, found, count, votes[row, fewer])
 
 
-@kernel
+@lean
 def _vote(voters: Voters, found: Found, count: int, votes: Floats) -> None:
     # Each class starts with a small share, so that none has a probability of zero.
     votes.fill(1 / len(voters.values) if voters.nominal else 0.0)

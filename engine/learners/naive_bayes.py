@@ -14,7 +14,7 @@ from engine.learners.bayes.estimates import NO_KERNELS, Estimates, Kernels, esti
 from engine.learners.bayes.likelihood import multiply_likelihoods
 from engine.learners.bayes.text import describe
 from engine.lines import Line
-from engine.lines.miners import UNSCALED_KERNELS
+from engine.lines.miners import UNROUNDED_KERNELS
 from engine.schemes.base import option
 from engine.schemes.parse import parse_scheme
 
@@ -28,9 +28,11 @@ class NaiveBayes(Learner):
     kernels: bool = option("-K", False, "Give numeric attributes a kernel density, not one normal curve.")
     discretize: bool = option("-D", False, "Cut numeric attributes into intervals by their class.")
 
-    def learn(self, data: Dataset, line: Line) -> Model:
+    def __post_init__(self) -> None:
         if self.kernels and self.discretize:
             raise SchemeError("NaiveBayes takes -K or -D, not both.")
+
+    def learn(self, data: Dataset, line: Line) -> Model:
         data, prepare = data.labelled(), None
         if self.discretize:
             data, prepare = parse_scheme(SupervisedDiscretize.weka_name, SupervisedDiscretize).fit(data, line)
@@ -57,9 +59,11 @@ class Probabilities(Model):
         values = (self.prepare(data) if self.prepare else data).values
         products = np.empty((len(data), self.training.class_count))
         products[:] = self.priors
-        scaled = not UNSCALED_KERNELS.on(self.line)
-        multiply_likelihoods(values, self.training.class_column, self.estimates, self.kernels, scaled, products)
+        rounded = self.kernels is NO_KERNELS or not UNROUNDED_KERNELS.on(self.line)
+        multiply_likelihoods(
+            values, self.training.class_column, self.estimates, self.kernels, rounded, products
+        )
         return products
 
     def describe(self) -> str:
-        return describe(self.training, self.priors, self.estimates, self.kernels)
+        return describe(self.training, self.priors, self.estimates, self.kernels, self.line)

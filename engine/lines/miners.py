@@ -1,26 +1,41 @@
 """Where the lines differ in NaiveBayes, attribute selection, clustering and association rules."""
 
+from engine.data.dataset import Dataset
+from engine.errors import EngineError
 from engine.lines import Difference, Line
 
-UNSCALED_KERNELS = Difference(
+UNROUNDED_KERNELS = Difference(
     Line.OLD,
     ("NaiveBayes",),
-    "With -K, a class's kernels are summed but not divided by their weight, which favours large classes.",
+    "With -K, a test value isn't rounded to its attribute's precision.",
 )
 SEPERATE = Difference(
     Line.OLD, ("InfoGainAttributeEval", "GainRatioAttributeEval"), 'With -M, the report says "seperate".'
 )
-UNWEIGHTED_SELECTION = Difference(
-    Line.OLD, ("GainRatioAttributeEval", "CfsSubsetEval"), "Labels are counted without the instances' weights."
+REFUSES_WEIGHTS = Difference(
+    Line.CURRENT,
+    ("InfoGainAttributeEval", "GainRatioAttributeEval", "CfsSubsetEval", "Apriori"),
+    "Data with instance weights is refused.",
+)
+SELECTS_FROM_LABELLED = Difference(
+    Line.OLD,
+    ("AttributeSelectedClassifier",),
+    "Instances with no class are dropped, and weighted ones resampled, before the selection.",
 )
 OLD_K_MEANS = Difference(
     Line.OLD,
     ("SimpleKMeans",),
-    "Sizes and the squared error ignore weights, the error is measured before the centres' last move, "
-    "and the starting points aren't printed.",
+    "Sizes and the squared error ignore weights, modes round them down, the error is measured "
+    "before the centres' last move, and the starting points aren't printed.",
 )
 OLD_APRIORI = Difference(
     Line.OLD,
     ("Apriori",),
-    "Scores that differ only by rounding tie, and rules ranked by confidence show no other measure.",
+    "The support starts from -U rather than from 1, scores that differ only by rounding tie, "
+    "and rules ranked by confidence show no other measure.",
 )
+
+
+def refuse_weights(scheme: str, data: Dataset, line: Line) -> None:
+    if REFUSES_WEIGHTS.on(line) and (data.weights != 1).any():
+        raise EngineError(f"In Weka {line}, {scheme} can't take instances with weights.")

@@ -11,6 +11,7 @@ from engine.arrays import Json
 from engine.data.dataset import Dataset
 from engine.errors import EngineError, SchemeError
 from engine.lines import Line
+from engine.lines.miners import refuse_weights
 from engine.schemes.base import Scheme
 from engine.schemes.parse import parse_scheme
 
@@ -52,6 +53,7 @@ class Judge:
 class Evaluator(Scheme, ABC):
     ranks: ClassVar[bool]
     """Whether it judges attributes one at a time, rather than in subsets."""
+    takes_weights: ClassVar[bool] = False
 
     @abstractmethod
     def judge(self, data: Dataset, line: Line) -> Judge: ...
@@ -67,6 +69,8 @@ class Evaluator(Scheme, ABC):
             raise EngineError(f"{name} needs a nominal class, but {target.name!r} is {target.type}.")
         if not len(data.labelled()):
             raise EngineError(f"{name} needs at least one instance whose class is known.")
+        if not self.takes_weights:
+            refuse_weights(name, data, line)
         judge = self.judge(data, line)
         outcome = search.search(data, judge.merit, line)
         chosen = judge.complete(outcome.chosen)
@@ -98,4 +102,6 @@ class Evaluator(Scheme, ABC):
 def reduced(data: Dataset, columns: tuple[int, ...]) -> Dataset:
     """Only these attributes, in this order. The class, if there is one, must be among them."""
     target = None if data.class_index is None else columns.index(data.class_index)
-    return data.with_columns(tuple(data.attributes[each] for each in columns), data.values[:, columns], target)
+    return data.with_columns(
+        tuple(data.attributes[each] for each in columns), data.values[:, columns], target
+    )

@@ -28,12 +28,16 @@ class BestFirst(Search):
     start: str = option("-P", "", "The attributes to start from.")
     direction: int = option("-D", FORWARD, "The direction of the search.", choices=DIRECTIONS)
     patience: int = option("-N", 5, "Stop after this many steps without improvement.", least=1)
-    memory: int = option("-S", 1, "Subsets remembered for each attribute, when counting evaluations.", least=0)
+    memory: int = option(
+        "-S", 1, "Subsets remembered for each attribute, when counting evaluations.", least=0
+    )
 
     def search(self, data: Dataset, merit: Merit, line: Line) -> Outcome:
         columns = [column for column in range(len(data.attributes)) if column != data.class_index]
         given = positions(self.start, len(data.attributes)) if self.start else []
-        start = tuple(columns if self.direction == BACKWARD and not given else sorted(set(given) & set(columns)))
+        start = tuple(
+            columns if self.direction == BACKWARD and not given else sorted(set(given) & set(columns))
+        )
         merit = cache(merit)
         best, evaluations = self._climb(start, columns, merit)
         listed = ",".join(str(column + 1) for column in given or start)
@@ -43,14 +47,14 @@ class BestFirst(Search):
             f"Search direction: {DIRECTIONS[self.direction]}",
             f"Stale search after {self.patience} node expansions",
             f"Total number of subsets evaluated: {evaluations}",
-            f"Merit of best subset found: {padded(abs(merit(best)), 8, 3)}",
+            f"Merit of best subset found: {padded(abs(merit(best)), 8, 3, line)}",
         ]
         return Outcome(best, method, {"merit": abs(merit(best)), "subsets_evaluated": evaluations})
 
     def _climb(self, start: Subset, columns: list[int], merit: Merit) -> tuple[Subset, int]:
         best, waiting, stale = start, [start], 0
         # Weka's count of evaluations includes those that it repeats after emptying its full memory.
-        remembered, evaluations, since_emptied = {start}, 0, 0
+        remembered, evaluations, since_emptied = {start}, int(bool(start)), 0
         while waiting and stale < self.patience:
             stale += 1
             current = waiting.pop(0)

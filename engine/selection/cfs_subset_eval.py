@@ -46,10 +46,14 @@ class CfsSubsetEval(Evaluator):
                     redundancy += 2 * spreads[column] * spreads[other] * between(column, other)
             return abs(relevance) / math.sqrt(abs(redundancy)) if redundancy else 0.0
 
-        notes = ["CFS Subset Evaluator"] + ["Treating missing values as a separate value"] * self.missing_apart
+        notes = ["CFS Subset Evaluator"] + [
+            "Treating missing values as a separate value"
+        ] * self.missing_apart
         if self.global_only:
             return Judge(merit, notes)
-        return Judge(merit, [*notes, "Including locally predictive attributes"], partial(_add_local, data, between))
+        return Judge(
+            merit, [*notes, "Including locally predictive attributes"], partial(_add_local, data, between)
+        )
 
 
 def _add_local(data: Dataset, between: Callable[[int, int], float], subset: Subset) -> Subset:

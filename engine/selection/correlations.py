@@ -11,7 +11,6 @@ from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.filters.moments import means_and_modes
 from engine.lines import Line
-from engine.lines.miners import UNWEIGHTED_SELECTION
 from engine.selection.tables import TINY, coded, discretized, entropies, share_missing
 
 
@@ -27,7 +26,7 @@ class Uncertainty:
 
     def __init__(self, data: Dataset, missing_apart: bool, line: Line) -> None:
         self.spreads = [1.0] * len(data.attributes)
-        self._codes = coded(discretized(data, line), not UNWEIGHTED_SELECTION.on(line))
+        self._codes = coded(discretized(data, line))._replace(weights=np.ones(len(data)))
         self._missing_apart, self._target = missing_apart, data.class_column
 
     def between(self, first: int, second: int) -> float:
@@ -50,8 +49,12 @@ class Pearson:
         self._centred: list[Floats] = []
         self.spreads = []
         for values, labels, mean in zip(filled, data.label_counts, usual, strict=True):
-            parts = (values == np.unique(values)[:, None]).astype(float) if labels else np.ones((1, len(data)))
-            centred = parts - parts.mean(axis=1, keepdims=True) if labels else values[None] - np.nan_to_num(mean)
+            parts = (
+                (values == np.unique(values)[:, None]).astype(float) if labels else np.ones((1, len(data)))
+            )
+            centred = (
+                parts - parts.mean(axis=1, keepdims=True) if labels else values[None] - np.nan_to_num(mean)
+            )
             self._parts.append(parts)
             self._centred.append(centred)
             self.spreads.append(float(np.sqrt(parts.mean(axis=1) @ (centred**2).mean(axis=1))))

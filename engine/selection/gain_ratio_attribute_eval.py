@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from engine.data.dataset import Dataset
 from engine.lines import Line
-from engine.lines.miners import UNWEIGHTED_SELECTION
 from engine.schemes.base import option
 from engine.selection.base import Evaluator, Judge, Subset
 from engine.selection.info_gain_attribute_eval import missing_note
-from engine.selection.tables import TINY, coded, discretized, entropies, share_missing
+from engine.selection.tables import coded, discretized, gain_ratio, share_missing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,11 +20,10 @@ class GainRatioAttributeEval(Evaluator):
     missing_apart: bool = option("-M", False, "Treat a missing value as a value of its own.")
 
     def judge(self, data: Dataset, line: Line) -> Judge:
-        codes = coded(discretized(data, line), not UNWEIGHTED_SELECTION.on(line))
+        codes = coded(discretized(data, line))
 
         def ratio(subset: Subset) -> float:
             table = codes.table(subset[0], data.class_column)
-            own, before, after = entropies(table if self.missing_apart else share_missing(table, False))
-            return (before - after) / own if own > TINY else 0.0
+            return gain_ratio(table if self.missing_apart else share_missing(table, False))
 
         return Judge(ratio, ["Gain Ratio feature evaluator", *missing_note(self.missing_apart, line)])

@@ -30,7 +30,9 @@ class InfoGainAttributeEval(Evaluator):
             _, before, after = entropies(table if self.missing_apart else share_missing(table, True))
             return before - after
 
-        notes = missing_note(self.missing_apart, line) + ["Numeric attributes are just binarized"] * self.binarize
+        notes = (
+            missing_note(self.missing_apart, line) + ["Numeric attributes are just binarized"] * self.binarize
+        )
         return Judge(gain, ["Information Gain Ranking Filter", *notes])
 
 

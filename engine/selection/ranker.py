@@ -30,25 +30,30 @@ class Ranker(Search):
 
     def search(self, data: Dataset, merit: Merit, line: Line) -> Outcome:
         ignored = positions(self.ignored, len(data.attributes)) if self.ignored else []
-        columns = [each for each in range(len(data.attributes)) if each != data.class_index and each not in ignored]
+        columns = [
+            each for each in range(len(data.attributes)) if each != data.class_index and each not in ignored
+        ]
         merits = [merit((column,)) for column in columns]
         ranking = [(columns[place], merits[place]) for place in sorted_rows(np.array(merits))[::-1]]
-        kept = ranking[: self.keep] if self.keep > 0 else [each for each in ranking if each[1] > self.threshold]
+        kept = (
+            ranking[: self.keep] if self.keep > 0 else [each for each in ranking if each[1] > self.threshold]
+        )
         method = ["Attribute ranking."]
         if self.ignored:
             method.append("Ignored attributes: " + ",".join(str(column + 1) for column in ignored))
         if self.threshold != NO_THRESHOLD:
             method.append(f"Threshold for discarding attributes: {padded(self.threshold, 8, 4)}")
         facts = {"merits": {data.attributes[column].name: value for column, value in ranking}}
-        return Outcome(tuple(column for column, _ in kept), method, facts, _listing(data, kept))
+        return Outcome(tuple(column for column, _ in kept), method, facts, _listing(data, kept, line))
 
 
-def _listing(data: Dataset, ranking: list[tuple[int, float]]) -> list[str]:
+def _listing(data: Dataset, ranking: list[tuple[int, float]], line: Line) -> list[str]:
     # The smallest merit gets three significant figures.
     places = max((int(-math.log10(abs(value) % 1)) + 3 for _, value in ranking if value % 1), default=0)
+    width = places + 2 + any(value < 1 for _, value in ranking)
     digits = int(math.log(len(data.attributes))) + 2
     rows = [
-        f"{padded(value, places + 3, places)}{column + 1:{digits}} {data.attributes[column].name}"
+        f"{padded(value, width, places, line)}{column + 1:{digits}} {data.attributes[column].name}"
         for column, value in ranking
     ]
     return ["Ranked attributes:", *rows, ""]

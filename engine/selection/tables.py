@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
+from engine.errors import EngineError
 from engine.filters.supervised_discretize import SupervisedDiscretize
 from engine.kernel import kernel
 from engine.lines import Line
@@ -34,14 +35,16 @@ class Codes(NamedTuple):
 
 
 def discretized(data: Dataset, line: Line) -> Dataset:
+    if np.isnan(data.targets).any():
+        raise EngineError("As in Weka, attributes can't be ranked while some instances have no class.")
     if data.label_counts.all():
         return data
     return parse_scheme(f"{SupervisedDiscretize.weka_name} -E", SupervisedDiscretize).fit(data, line).data
 
 
-def coded(data: Dataset, weighted: bool = True) -> Codes:
+def coded(data: Dataset) -> Codes:
     labels = np.where(np.isnan(data.values), data.label_counts, data.values).T.astype(np.int64, order="C")
-    return Codes(labels, data.label_counts + 1, data.weights if weighted else np.ones(len(data)))
+    return Codes(labels, data.label_counts + 1, data.weights)
 
 
 @kernel
@@ -74,7 +77,9 @@ def share_missing(table: Floats, known_only: bool) -> Floats:
             above = rows[row] / in_rows * table[height, column]
             beside = columns[column] / in_columns * table[row, width]
             both = count / known * table[height, width]
-            shared[row, column] = count + (above + beside + both) if known_only else count + above + beside + both
+            shared[row, column] = (
+                count + (above + beside + both) if known_only else count + above + beside + both
+            )
     return shared
 
 
@@ -100,7 +105,28 @@ def entropies(table: Floats) -> tuple[float, float, float]:
         of_columns -= _x_log_x(margin)
         across += margin
     bits = total * LN2
-    return (of_rows + _x_log_x(total)) / bits, (of_columns + _x_log_x(across)) / (across * LN2), -within / bits
+    return (
+        (of_rows + _x_log_x(total)) / bits,
+        (of_columns + _x_log_x(across)) / (across * LN2),
+        -within / bits,
+    )
+
+
+@kernel
+def gain_ratio(table: Floats) -> float:
+    """In unscaled sums, unlike `entropies`, since rounding orders attributes whose ratios are equal."""
+    total, before, after, own = 0.0, 0.0, 0.0, 0.0
+    for column in range(table.shape[1]):
+        margin = table[:, column].sum()
+        before += _x_log_x(margin)
+        total += margin
+    for row in range(table.shape[0]):
+        for count in table[row]:
+            after += _x_log_x(count)
+        own += _x_log_x(table[row].sum())
+    gain = before - _x_log_x(total) - (after - own)
+    own -= _x_log_x(total)
+    return gain / own if abs(own) > TINY else 0.0
 
 
 @kernel

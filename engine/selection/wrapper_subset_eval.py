@@ -12,6 +12,7 @@ from engine.evaluation.folds import cross_validation
 from engine.evaluation.measures import measures
 from engine.evaluation.testing import cross_predictions
 from engine.learners.base import Learner
+from engine.learners.zero_r import ZeroR
 from engine.lines import Line
 from engine.random import seeded
 from engine.schemes.base import option
@@ -27,6 +28,7 @@ class WrapperSubsetEval(Evaluator):
 
     weka_name = "weka.attributeSelection.WrapperSubsetEval"
     ranks = False
+    takes_weights = True
     fixed: ClassVar = {"-E": "DEFAULT"}
 
     learner: Learner = option("-B", "weka.classifiers.rules.ZeroR", "The classifier.", trailing=True)
@@ -38,7 +40,10 @@ class WrapperSubsetEval(Evaluator):
         nominal = data.class_attribute.is_nominal
 
         def merit(subset: Subset) -> float:
-            view, state = reduced(data, tuple(sorted((*subset, data.class_column)))), seeded(self.shuffle_seed)
+            view, state = (
+                reduced(data, tuple(sorted((*subset, data.class_column)))),
+                seeded(self.shuffle_seed),
+            )
             errors = [self._error(view, state, line)]
             while len(errors) < MOST_REPEATS and self._unsettled(errors):
                 errors.append(self._error(view, state, line))
@@ -55,8 +60,13 @@ class WrapperSubsetEval(Evaluator):
         return Judge(merit, description)
 
     def _error(self, data: Dataset, state: Ints, line: Line) -> float:
-        figures = measures(cross_predictions(self.learner, data, cross_validation(data, self.folds, state), line), line)
-        return float(figures["incorrect"] / figures["tested"] if data.class_attribute.is_nominal else figures["rmse"])
+        learner = self.learner if len(data.attributes) > 1 else ZeroR()
+        figures = measures(
+            cross_predictions(learner, data, cross_validation(data, self.folds, state), line), line
+        )
+        return float(
+            figures["incorrect"] / figures["tested"] if data.class_attribute.is_nominal else figures["rmse"]
+        )
 
     def _unsettled(self, errors: list[float]) -> bool:
         return self.threshold >= 0 and (len(errors) == 1 or pstdev(errors) > self.threshold * fmean(errors))

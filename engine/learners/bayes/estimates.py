@@ -4,14 +4,18 @@ A numeric attribute is first rounded to its precision: the mean gap between its 
 """
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.kernel import kernel
+from engine.sorting import LAST, quicksort, sorting_room
 
 DEFAULT_PRECISION = 0.01
+FEW_VALUES = 4000
+"""In data this small, classes often tie, so sums are rounded just as Weka's are."""
 DEVIATIONS_PER_STEP = 6
 """At its narrowest, a normal curve has three deviations on each side within one step of precision."""
 
@@ -38,19 +42,26 @@ class Kernels(NamedTuple):
 
 
 NO_KERNELS = Kernels(np.empty(0, np.int64), np.empty(0), np.empty(0))
+_sorted: WeakKeyDictionary[Dataset, tuple[Ints, Floats]] = WeakKeyDictionary()
 
 
 def estimate(data: Dataset) -> Estimates:
     first_label = np.zeros(len(data.attributes) + 1, np.int64)
     data.label_counts.cumsum(out=first_label[1:])
     precision = np.full(len(data.attributes), DEFAULT_PRECISION)
-    if len(data) and not data.label_counts.all():
-        whole, rows = data.origin or (data, np.arange(len(data)))
-        _mean_gaps(whole.values, whole.ranks, rows, data.label_counts, precision)
+    numeric, order = np.flatnonzero(data.label_counts == 0), np.arange(len(data))
+    if len(data) and len(numeric):
+        whole, rows = data.origin or (data, order)
+        present = np.zeros(len(whole), np.bool_)
+        present[rows] = True
+        _mean_gaps(*_sorted_columns(whole), numeric, present, precision)
+        if data.values.size <= FEW_VALUES or (data.weights % 1).any():
+            _sort_by_each(data.values, numeric, order, sorting_room(len(order)))
     weight, mean, deviation = np.zeros((3, len(data.attributes), data.class_count))
+    weight += data.label_counts[:, None]
     counts = np.ones((first_label[-1], data.class_count))
     estimates = Estimates(first_label, counts, precision, weight, mean, deviation)
-    _tally(data.values, data.targets, data.weights, estimates)
+    _tally(data.values, data.targets, data.weights, order, estimates)
     return estimates
 
 
@@ -62,7 +73,9 @@ def place_kernels(data: Dataset, estimates: Estimates) -> Kernels:
         precision = estimates.precision[column]
         known = ~np.isnan(data.values[:, column]) & (data.weights > 0)
         levels, level = np.unique(np.rint(data.values[known, column] / precision), return_inverse=True)
-        cells, cell = np.unique(data.targets[known].astype(np.int64) * len(levels) + level, return_inverse=True)
+        cells, cell = np.unique(
+            data.targets[known].astype(np.int64) * len(levels) + level, return_inverse=True
+        )
         label, level = np.divmod(cells, max(len(levels), 1))
         centres.append(levels[level] * precision)
         weights.append(np.bincount(cell, data.weights[known]))
@@ -75,31 +88,47 @@ def place_kernels(data: Dataset, estimates: Estimates) -> Kernels:
     return Kernels(np.append(0, sizes.cumsum()), np.concatenate(centres), np.concatenate(weights))
 
 
+def _sorted_columns(whole: Dataset) -> tuple[Ints, Floats]:
+    """Each numeric attribute's rows and values in ascending order, which all of a dataset's folds share."""
+    if whole not in _sorted:
+        columns = whole.values.T[whole.label_counts == 0]
+        rows = np.ascontiguousarray(columns.argsort())
+        _sorted[whole] = rows, np.take_along_axis(columns, rows, axis=1)
+    return _sorted[whole]
+
+
 @kernel
-def _mean_gaps(values: Floats, ranks: Ints, rows: Ints, label_counts: Ints, precision: Floats) -> None:
-    ordered = np.empty(len(values))
-    for column in range(len(label_counts)):
-        if label_counts[column]:
-            continue
-        ordered.fill(np.nan)
-        for row in rows:
-            ordered[ranks[column, row]] = values[row, column]
-        total, gaps, previous = 0.0, 0, np.nan
-        for value in ordered:
-            if value > previous:
-                total += value - previous
-                gaps += 1
-            if not np.isnan(value):
-                previous = value
+def _sort_by_each(values: Floats, columns: Ints, rows: Ints, room: Ints) -> None:
+    """Weka adds the instances up in the order left by sorting them on each numeric attribute in turn."""
+    keys = np.empty(len(rows))
+    for column in columns:
+        for place, row in enumerate(rows):
+            keys[place] = LAST if np.isnan(values[row, column]) else values[row, column]
+        quicksort(keys, rows, len(rows), room)
+
+
+@kernel
+def _mean_gaps(rows: Ints, ordered: Floats, columns: Ints, present: Bools, precision: Floats) -> None:
+    kept = np.empty(len(present))
+    for axis, column in enumerate(columns):
+        count = 0
+        for place in range(len(present)):
+            kept[count] = ordered[axis, place]
+            count += present[rows[axis, place]]
+        total, gaps = 0.0, 0
+        for place in range(1, count):
+            gap = kept[place] - kept[place - 1]
+            total += gap if gap > 0 else 0.0
+            gaps += gap > 0
         if gaps:
             precision[column] = total / gaps
 
 
 @kernel
-def _tally(values: Floats, targets: Floats, weights: Floats, estimates: Estimates) -> None:
+def _tally(values: Floats, targets: Floats, weights: Floats, order: Ints, estimates: Estimates) -> None:
     first_label, counts, precision, weight, mean, deviation = estimates
     sums, squares = np.zeros(weight.shape), np.zeros(weight.shape)
-    for row in range(len(values)):
+    for row in order:
         label, share = int(targets[row]), weights[row]
         for column in range(len(precision)):
             value = values[row, column]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.arrays import Floats
-from engine.kernel import kernel
+from engine.kernel import kernel, lean
 from engine.learners.bayes.estimates import Estimates, Kernels
 
 FLOOR = 1e-75
@@ -13,14 +13,14 @@ FLOOR = 1e-75
 RESCALE = 1e75
 NEGLIGIBLE = 0.01
 """Further kernels are left out once they could add only this share."""
-REMEMBERED = 1021
+REMEMBERED = 1024
 ROOT_HALF = math.sqrt(0.5)
 PEAK = 1 / math.sqrt(2 * math.pi)
 
 
 @kernel
 def multiply_likelihoods(
-    values: Floats, class_column: int, estimates: Estimates, kernels: Kernels, scaled: bool, products: Floats
+    values: Floats, class_column: int, estimates: Estimates, kernels: Kernels, rounded: bool, products: Floats
 ) -> None:
     """Turn `products`, which start as the priors, into class probabilities."""
     first_label, counts, precision, weight, mean, deviation = estimates
@@ -37,19 +37,25 @@ def multiply_likelihoods(
             if np.isnan(value):
                 continue
             level = value if labels else np.rint(value / step)
-            if not labels and len(kernels.first) == 0:
+            if rounded and not labels:
                 value = level * step
             slot = int(min(abs(level), 1e18)) % REMEMBERED
             if seen[slot] != value:
                 seen[slot] = value
                 for label in range(classes):
                     if labels:
-                        likelihood = counts[first_label[column] + int(value), label] / (weight[column, label] + labels)
+                        likelihood = counts[first_label[column] + int(value), label] / weight[column, label]
                     elif len(kernels.first) == 0 or weight[column, label] == 0:
                         likelihood = step_area(value - mean[column, label], step, deviation[column, label])
                     else:
-                        likelihood = _kernel_sum(kernels, column * classes + label, value, step, deviation[column, label], weight[column, label])
-                        likelihood /= weight[column, label] if scaled else 1.0
+                        likelihood = _kernel_sum(
+                            kernels,
+                            column * classes + label,
+                            value,
+                            step,
+                            deviation[column, label],
+                            weight[column, label],
+                        )
                     likelihoods[slot, label] = max(likelihood, FLOOR)
             highest = 0.0
             for label in range(classes):
@@ -86,8 +92,10 @@ def _area_below(z: float) -> float:
     return 1 - tail if x > 0 else tail
 
 
-@kernel
-def _kernel_sum(kernels: Kernels, cell: int, value: float, step: float, deviation: float, weight: float) -> float:
+@lean
+def _kernel_sum(
+    kernels: Kernels, cell: int, value: float, step: float, deviation: float, weight: float
+) -> float:
     """Work outwards from `value`, first up and then down, until the rest is negligible."""
     first, end = kernels.first[cell], kernels.first[cell + 1]
     above = first
@@ -101,7 +109,7 @@ def _kernel_sum(kernels: Kernels, cell: int, value: float, step: float, deviatio
             counted += kernels.weights[place]
             if area * (weight - counted) < total * NEGLIGIBLE:
                 break
-    return total
+    return total / weight
 
 
 @kernel

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel
+from engine.kernel import kernel, lean
 from engine.learners.neighbours.distance import Space, scale
-from engine.sorting import PENDING, quicksort
+from engine.sorting import quicksort, sorting_room
 
 BLOCK = 64
 SAMPLE = 32
@@ -27,13 +27,13 @@ def arrange(values: Floats, space: Space) -> Blocks:
     count, axes = -(-len(values) // BLOCK), len(space.columns)
     rows = np.arange(len(values))
     if axes:
-        _split(values, space, rows)
+        _split(values, space, rows, sorting_room(len(rows)))
     blocks = Blocks(rows, np.zeros(count * axes * BLOCK), np.empty((axes, count)), np.empty((axes, count)))
     fill(blocks, values, space, 0, axes)
     return blocks
 
 
-@kernel
+@lean
 def fill(blocks: Blocks, values: Floats, space: Space, first_axis: int, end_axis: int) -> None:
     """Scale these axes by their present ranges."""
     rows, points, lowest, highest = blocks
@@ -51,9 +51,9 @@ def fill(blocks: Blocks, values: Floats, space: Space, first_axis: int, end_axis
 
 
 @kernel
-def _split(values: Floats, space: Space, rows: Ints) -> None:
+def _split(values: Floats, space: Space, rows: Ints, room: Ints) -> None:
     """Halve `rows` again and again, each part along the attribute in which it varies most."""
-    keys, pending = np.empty(len(rows)), np.empty(PENDING, np.int64)
+    keys = np.empty(len(rows))
     size = BLOCK
     while size < len(rows):
         size *= 2
@@ -64,7 +64,7 @@ def _split(values: Floats, space: Space, rows: Ints) -> None:
             for place in range(len(part)):
                 value = values[part[place], column]
                 keys[place] = np.inf if np.isnan(value) else value
-            quicksort(keys, part, len(part), pending)
+            quicksort(keys, part, len(part), room)
         size //= 2
 
 

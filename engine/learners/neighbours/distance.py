@@ -1,4 +1,4 @@
-"""How far apart two instances are. Numbers are scaled by their range, and a missing one is as far as can be."""
+"""How far apart two instances are. Numbers are scaled by their range; a missing one is far away."""
 
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inlined, kernel
+from engine.kernel import inlined, lean
 from engine.learners.neighbours.blocks import BLOCK, Blocks, fill
 from engine.learners.neighbours.distance import Distance, Space, add_axis, scale
 from engine.schemes.base import Scheme, option
@@ -40,7 +40,7 @@ def room(blocks: Blocks) -> Found:
     return Found(np.empty(size, np.int64), np.empty(size), np.empty(axes), np.empty(count), np.empty(BLOCK))
 
 
-@kernel
+@lean
 def aim(instance: Floats, training: Floats, space: Space, blocks: Blocks, query: Floats) -> None:
     """Scale `instance` into `query`. As in Weka, a value out of range widens the range from then on."""
     for axis in range(len(query)):
@@ -53,7 +53,7 @@ def aim(instance: Floats, training: Floats, space: Space, blocks: Blocks, query:
         query[axis] = scale(value, space.low[axis], space.high[axis], wanted)
 
 
-@kernel
+@lean
 def find_nearest(space: Space, blocks: Blocks, k: int, left_out: int, found: Found) -> int:
     """Fill `found` with the neighbours of its query, and return how many there are."""
     rows, distances, query, bounds, totals = found
@@ -68,7 +68,9 @@ def find_nearest(space: Space, blocks: Blocks, k: int, left_out: int, found: Fou
         for place in range(BLOCK):
             totals[place] = 0.0
         for axis in range(len(query)):
-            add_axis(totals, len(totals), points, (block * len(query) + axis) * BLOCK, query[axis], space, axis)
+            add_axis(
+                totals, len(totals), points, (block * len(query) + axis) * BLOCK, query[axis], space, axis
+            )
         for place in range(min(BLOCK, len(order) - block * BLOCK)):
             if totals[place] <= reach and order[block * BLOCK + place] != left_out:
                 count = _insert(rows, distances, count, order[block * BLOCK + place], totals[place])
@@ -95,7 +97,7 @@ def _insert(rows: Ints, distances: Floats, count: int, row: int, distance: float
     return count + 1
 
 
-@kernel
+@lean
 def _bound_blocks(space: Space, blocks: Blocks, query: Floats, bounds: Floats) -> int:
     """The distance to each block's box, and the nearest block.
 
