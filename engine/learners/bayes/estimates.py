@@ -11,7 +11,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.kernel import kernel
-from engine.sorting import LAST, quicksort, sorting_room
+from engine.sorting import LAST, PENDING, quicksort
 
 DEFAULT_PRECISION = 0.01
 FEW_VALUES = 4000
@@ -56,7 +56,7 @@ def estimate(data: Dataset) -> Estimates:
         present[rows] = True
         _mean_gaps(*_sorted_columns(whole), numeric, present, precision)
         if data.values.size <= FEW_VALUES or (data.weights % 1).any():
-            _sort_by_each(data.values, numeric, order, sorting_room(len(order)))
+            _sort_by_each(data.values, numeric, order, np.empty(PENDING, np.int64))
     weight, mean, deviation = np.zeros((3, len(data.attributes), data.class_count))
     weight += data.label_counts[:, None]
     counts = np.ones((first_label[-1], data.class_count))
@@ -98,13 +98,13 @@ def _sorted_columns(whole: Dataset) -> tuple[Ints, Floats]:
 
 
 @kernel
-def _sort_by_each(values: Floats, columns: Ints, rows: Ints, room: Ints) -> None:
+def _sort_by_each(values: Floats, columns: Ints, rows: Ints, pending: Ints) -> None:
     """Weka adds the instances up in the order left by sorting them on each numeric attribute in turn."""
     keys = np.empty(len(rows))
     for column in columns:
         for place, row in enumerate(rows):
             keys[place] = LAST if np.isnan(values[row, column]) else values[row, column]
-        quicksort(keys, rows, len(rows), room)
+        quicksort(keys, rows, len(rows), pending)
 
 
 @kernel

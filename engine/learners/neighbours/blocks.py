@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.kernel import kernel, lean
 from engine.learners.neighbours.distance import Space, scale
-from engine.sorting import quicksort, sorting_room
+from engine.sorting import PENDING, quicksort
 
 BLOCK = 64
 SAMPLE = 32
@@ -27,7 +27,7 @@ def arrange(values: Floats, space: Space) -> Blocks:
     count, axes = -(-len(values) // BLOCK), len(space.columns)
     rows = np.arange(len(values))
     if axes:
-        _split(values, space, rows, sorting_room(len(rows)))
+        _split(values, space, rows, np.empty(PENDING, np.int64))
     blocks = Blocks(rows, np.zeros(count * axes * BLOCK), np.empty((axes, count)), np.empty((axes, count)))
     fill(blocks, values, space, 0, axes)
     return blocks
@@ -51,7 +51,7 @@ def fill(blocks: Blocks, values: Floats, space: Space, first_axis: int, end_axis
 
 
 @kernel
-def _split(values: Floats, space: Space, rows: Ints, room: Ints) -> None:
+def _split(values: Floats, space: Space, rows: Ints, pending: Ints) -> None:
     """Halve `rows` again and again, each part along the attribute in which it varies most."""
     keys = np.empty(len(rows))
     size = BLOCK
@@ -64,7 +64,7 @@ def _split(values: Floats, space: Space, rows: Ints, room: Ints) -> None:
             for place in range(len(part)):
                 value = values[part[place], column]
                 keys[place] = np.inf if np.isnan(value) else value
-            quicksort(keys, part, len(part), room)
+            quicksort(keys, part, len(part), pending)
         size //= 2
 
 
