@@ -1,6 +1,6 @@
 """The random choices that ensembles and wrappers make: rows in proportion to weight, and members' seeds."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -40,8 +40,8 @@ def copies(data: Dataset, rows: Ints) -> Dataset:
 
 
 def reseeded(scheme: S, state: Ints) -> S:
-    """`scheme` with the generator's next integer in its `seed` field. One without that field draws nothing."""
-    if not any(field.name == "seed" for field in fields(scheme)):
+    """`scheme` with the generator's next integer as its `seed`. One that has none draws nothing."""
+    if not hasattr(scheme, "seed"):
         return scheme
     change: dict[str, Any] = {"seed": next_signed(state)}
     return replace(scheme, **change)

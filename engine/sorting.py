@@ -9,12 +9,17 @@ import sys
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inlined, kernel
+from engine.kernel import lean
+from engine.learners.forests.fusing import fused
 
 LAST = sys.float_info.max
 """The key of a missing value."""
-PENDING = 128
+WAITING = 128
 """Room for the ranges that wait to be sorted. The smaller side goes first, so they are few."""
+SHORT = 2048
+"""The longest range that is partitioned from lists."""
+PENDING = WAITING + 2 * SHORT
+"""The size of `quicksort`'s working space, whatever the number of keys."""
 
 
 def sorted_rows(values: Floats) -> Ints:
@@ -24,13 +29,14 @@ def sorted_rows(values: Floats) -> Ints:
     return rows
 
 
-@kernel
-def quicksort(keys: Floats, rows: Ints, count: int, pending: Ints) -> None:
+@lean
+def quicksort(keys: Floats, rows: Ints, count: int, room: Ints) -> None:
     """Sort the first `count` keys, none of them NaN, and move `rows` with them."""
-    low, high, waiting = 0, count - 1, 0
+    pending, rising, falling = room[:WAITING], room[WAITING:], room[WAITING + SHORT :]
+    low, high, waiting = np.int64(0), count - 1, 0
     while True:
         if high - low > 2:
-            pivot = _partition(keys, rows, low, high)
+            pivot = _partition(keys, rows, low, high, rising, falling)
             if pivot - low < high - pivot:
                 pending[waiting], pending[waiting + 1], high = pivot + 1, high, pivot - 1
             else:
@@ -45,33 +51,58 @@ def quicksort(keys: Floats, rows: Ints, count: int, pending: Ints) -> None:
         low, high = pending[waiting], pending[waiting + 1]
 
 
-@kernel
-def _partition(keys: Floats, rows: Ints, low: int, high: int) -> int:
+@fused
+def _partition(keys: Floats, rows: Ints, low: int, high: int, rising: Ints, falling: Ints) -> int:
     _order_three(keys, rows, low, high)
     _swap(keys, rows, (low + high) // 2, high - 1)
-    pivot = keys[high - 1]
-    left, right = low + 1, high - 2
+    if high - low <= SHORT:
+        border = _exchange_listed(keys, rows, low, high, rising, falling)
+    else:
+        border = _exchange(keys, rows, low, high)
+    _swap(keys, rows, border, high - 1)
+    return border
+
+
+@fused
+def _exchange(keys: Floats, rows: Ints, low: int, high: int) -> int:
+    """Hoare's exchanges about the pivot at `high - 1`. Returns where the larger keys begin."""
+    pivot, left, right = keys[high - 1], low + 1, high - 2
     while True:
         while keys[left] < pivot:
             left += 1
         while keys[right] > pivot:
             right -= 1
         if left >= right:
-            _swap(keys, rows, left, high - 1)
             return left
         _swap(keys, rows, left, right)
         left, right = left + 1, right - 1
 
 
-@kernel
+@fused
+def _exchange_listed(keys: Floats, rows: Ints, low: int, high: int, rising: Ints, falling: Ints) -> int:
+    """The same exchanges, with the keys that stop each scan listed first so that no jump depends on one."""
+    pivot, large, small = keys[high - 1], np.uint64(0), np.uint64(0)
+    for step in range(1, high - low):
+        rising[large], falling[small] = low + step, high - 1 - step
+        large += np.uint64(keys[np.uint64(low + step)] >= pivot)
+        small += np.uint64(keys[np.uint64(high - 1 - step)] <= pivot)
+    pair, border = 0, high
+    while rising[pair] < falling[pair]:
+        _swap(keys, rows, rising[pair], falling[pair])
+        border = falling[pair]
+        pair += 1
+    return min(border, int(rising[pair]))
+
+
+@fused
 def _order_three(keys: Floats, rows: Ints, low: int, high: int) -> None:
     middle = (low + high) // 2
     for first, second in ((low, middle), (low, high), (middle, high)):
-        if keys[first] > keys[second]:
-            _swap(keys, rows, first, second)
+        _swap(keys, rows, first, first + (second - first) * (keys[first] > keys[second]))
 
 
-@inlined
+@fused
 def _swap(keys: Floats, rows: Ints, first: int, second: int) -> None:
-    keys[first], keys[second] = keys[second], keys[first]
-    rows[first], rows[second] = rows[second], rows[first]
+    one, other = np.uint64(first), np.uint64(second)
+    keys[one], keys[other] = keys[other], keys[one]
+    rows[one], rows[other] = rows[other], rows[one]

@@ -8,15 +8,16 @@ import numpy as np
 from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Dataset
 from engine.learners.base import Learner, Model
-from engine.learners.forests.tallies import proportions, running_total
-from engine.learners.forests.training import MOST_MEMBERS, Trainer, first_instability, predicted_classes
+from engine.learners.forests.boosting import add_votes, reweighted, total_weight
+from engine.learners.forests.tallies import proportions
+from engine.learners.forests.training import MOST_MEMBERS, Trainer, first_instability, member_of
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.zero_r import ZeroR
 from engine.lines import Line
 from engine.printing import java_text, printed
 from engine.progress import steps
 from engine.random import seeded
-from engine.resampling import WeightedDraws, reseeded
+from engine.resampling import WeightedDraws
 from engine.schemes.base import option
 from engine.sorting import sorted_rows
 
@@ -33,9 +34,9 @@ class Boosted(Model):
     def predict(self, data: Dataset) -> Floats:
         if len(self.members) == 1:
             return self.members[0].predict(data)
-        totals, rows = np.zeros((len(data), data.class_count)), np.arange(len(data))
+        totals = np.zeros((len(data), data.class_count))
         for member, vote in zip(self.members, self.votes, strict=True):
-            totals[rows, member.predict(data).argmax(axis=1)] += vote
+            add_votes(totals, member.predict(data), vote)
         return proportions(np.exp(totals - totals.max(axis=1, keepdims=True)))
 
     def describe(self) -> str:
@@ -76,8 +77,8 @@ class AdaBoostM1(Learner):
         if len(data.attributes) == 1 or not data.weights.any():
             return ZeroR().fit(data, line)
         trainer, state = Trainer(self.base, data, line), seeded(self.seed)
-        resampling = self.resample or not self.base.uses_weights
-        weights = data.weights / running_total(data.weights) if resampling else data.weights
+        resampling = self.resample or not self.base.heeds_weights(line)
+        weights = data.weights / total_weight(data.weights) if resampling else data.weights
         members: list[Model] = []
         votes: list[float] = []
         for _ in steps(range(self.iterations)):
@@ -87,19 +88,15 @@ class AdaBoostM1(Learner):
                     sample = rows[WeightedDraws(weights[rows]).draw(len(rows), state)]
                     member = trainer.train(self.base, sample, np.ones(len(sample)))
                 else:
-                    member = trainer.train(reseeded(self.base, state), rows, weights[rows])
-                predicted = predicted_classes(member.predict(data))
-                wrong, total = predicted != data.targets, running_total(weights)
-                error = float(running_total(weights[wrong & (predicted >= 0)]) / total)
+                    member = trainer.train(member_of(self.base, state, line), rows, weights[rows])
+                error, next_weights = reweighted(member.predict(data), data.targets, weights)
                 if error >= TOLERANCE:
                     break
             if error < TOLERANCE or error > 0.5 - TOLERANCE:
                 return Boosted(tuple(members or [member]), tuple(votes or [0.0]))
-            odds = (1 - error) / error
             members.append(member)
-            votes.append(math.log(odds))
-            weights = np.where(wrong, weights * odds, weights)
-            weights = weights * total / running_total(weights)
+            votes.append(math.log((1 - error) / error))
+            weights = next_weights
         return Boosted(tuple(members), tuple(votes))
 
     def _heaviest(self, weights: Floats) -> Ints:
@@ -108,6 +105,6 @@ class AdaBoostM1(Learner):
             return np.arange(len(weights))
         rows = sorted_rows(weights)[::-1]
         falling = weights[rows]
-        enough = falling.cumsum() > running_total(weights) * (self.mass / 100)
+        enough = falling.cumsum() > total_weight(weights) * (self.mass / 100)
         ends = np.flatnonzero(enough[:-1] & (falling[:-1] != falling[1:]))
         return rows[: ends[0] + 1 if len(ends) else len(rows)].copy()

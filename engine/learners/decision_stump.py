@@ -5,8 +5,9 @@ import numpy as np
 from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Attribute, Dataset
 from engine.learners.base import Model, TreeNode
+from engine.learners.forests.choice import sorter_for
 from engine.learners.forests.stumps import FAILS, LACKS, PASSES, best_stump, chained_orders, ranked_orders
-from engine.learners.forests.tallies import WEIGHT, estimates, predictors, target_of
+from engine.learners.forests.tallies import WEIGHT, predictors, proportions, target_of
 from engine.learners.forests.training import Retrainable
 from engine.learners.trees.rows import RowLists
 from engine.lines import Line
@@ -71,7 +72,7 @@ class Columns:
             # Whole weights have the same sums in any order.
             return ranked_orders(self.data.ranks, self._numeric, rows)
         if self._chained is None or not np.array_equal(self._chained[0], rows):
-            self._chained = chained_orders(self.values, self._numeric, rows)
+            self._chained = chained_orders(self.values, self._numeric, rows, sorter_for(len(rows)))
         return self._chained
 
 
@@ -94,11 +95,11 @@ class DecisionStump(Retrainable[Columns]):
             target, prepared.values, data.label_counts, prepared.predictors, orders, weight_of
         )
         if target.numeric and not found:
-            tallies[:] = 0  # Weka then predicts 0, and not the mean.
+            tallies[:] = (0, 0, 1)  # Weka then predicts 0, and not the mean.
         elif target.numeric:
             tallies[tallies[:, WEIGHT] <= 0] = np.array([weights @ target.values[rows], 0, weights.sum()])
         for branch in (PASSES, FAILS):
             if not tallies[branch].sum():
                 tallies[branch] = tallies[LACKS]
-        answers = estimates(target.numeric, tallies)
+        answers = tallies[:, :1] / tallies[:, WEIGHT:] if target.numeric else proportions(tallies)
         return Stump(column, data.attributes[column], data.class_attribute, pivot, answers)

@@ -8,10 +8,9 @@ from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.learners.base import Model
 from engine.learners.forests.choice import Rules
-from engine.learners.forests.model import GrownTree, inherit
+from engine.learners.forests.model import GrownTree
 from engine.learners.forests.nursery import Nursery
 from engine.learners.forests.seeding import Seeder
-from engine.learners.forests.tallies import estimates
 from engine.learners.forests.training import Retrainable
 from engine.lines import Line
 from engine.lines.forests import RANDOM_TREES_ONLY_CLASSIFY
@@ -39,20 +38,20 @@ class RandomTreeOptions:
         return self.features if self.features > 0 else (len(data.attributes) - 1).bit_length()
 
 
-class Ground(NamedTuple):
+class Planter(NamedTuple):
     nursery: Nursery
     seeder: Seeder
 
 
 @dataclass(frozen=True, kw_only=True)
-class RandomTree(RandomTreeOptions, Retrainable[Ground]):
+class RandomTree(RandomTreeOptions, Retrainable[Planter]):
     """An unpruned tree that considers only a few attributes, drawn at random, at each node."""
 
     weka_name = "weka.classifiers.trees.RandomTree"
     class_types = ("nominal", "numeric")
     fixed = {"-N": "0"}
 
-    def prepare(self, data: Dataset, line: Line) -> Ground:
+    def prepare(self, data: Dataset, line: Line) -> Planter:
         if data.class_attribute.is_numeric and RANDOM_TREES_ONLY_CLASSIFY.on(line):
             name = data.class_attribute.name
             raise EngineError(f"Random trees in Weka {line} need a nominal class, but {name!r} is numeric.")
@@ -65,13 +64,11 @@ class RandomTree(RandomTreeOptions, Retrainable[Ground]):
             least_variance=float(self.min_variance),
             deepest=self.max_depth or -1,
         )
-        return Ground(Nursery(data, line, rules), Seeder(data, line))
+        return Planter(Nursery(data, line, rules), Seeder(data, line))
 
-    def learn_rows(self, prepared: Ground, rows: Ints, weights: Floats) -> Model:
+    def learn_rows(self, prepared: Planter, rows: Ints, weights: Floats) -> Model:
         nursery, data = prepared.nursery, prepared.nursery.data
-        nodes = nursery.grow(rows, weights, prepared.seeder.generator(rows, self.seed))
-        answers = estimates(nursery.target.numeric, nodes.counts)
-        inherit(nodes, nodes.total, answers)
+        nodes, answers = nursery.grow(rows, weights, prepared.seeder.generator(rows, self.seed))
         footnote = f"\nMax depth of tree: {self.max_depth}" if self.max_depth else ""
         title = "RandomTree\n=========="
         return GrownTree(

@@ -7,10 +7,10 @@ from engine.data.dataset import Dataset
 from engine.evaluation.folds import Fold, cut, shuffled, stratified
 from engine.learners.base import Model
 from engine.learners.forests.choice import Rules
-from engine.learners.forests.model import GrownTree, inherit
+from engine.learners.forests.model import GrownTree, node_answers
 from engine.learners.forests.nursery import Nursery
-from engine.learners.forests.pruning import hold_out, prune
-from engine.learners.forests.tallies import SUM, WEIGHT, estimates, running_total
+from engine.learners.forests.pruning import held_figures, hold_out, prune
+from engine.learners.forests.tallies import SUM
 from engine.learners.forests.training import Retrainable
 from engine.lines import Line
 from engine.random import seeded
@@ -28,9 +28,7 @@ class REPTree(Retrainable[Nursery]):
     min_variance: float = option(
         "-V", 0.001, "The part of a numeric class's variance that a node needs to be split.", least=0
     )
-    folds: int = option(
-        "-N", 3, "The data is cut into this many folds, and one is kept for pruning.", least=2
-    )
+    folds: int = option("-N", 3, "One of this many folds is kept for pruning.", least=2)
     seed: int = option("-S", 1, "The seed for shuffling the data.")
     max_depth: int = option("-L", -1, "The greatest depth. -1 means no limit.")
     unpruned: bool = option("-P", False, "Leave the tree unpruned, and grow it on all the data.")
@@ -54,28 +52,22 @@ class REPTree(Retrainable[Nursery]):
         growing, pruning = self._divide(data, rows, state)
         weight_of = np.empty(len(data))
         weight_of[rows] = weights
-        nodes = prepared.grow(growing, weight_of[growing], state)
-        answers = self._estimates(target.numeric, nodes.counts)
-        inherit(nodes, nodes.total, answers)
+        nodes, answers = prepared.grow(growing, weight_of[growing], state)
+        if self.initial_count:
+            answers = node_answers(nodes, target.numeric, nodes.counts, float(self.initial_count))
         held_out = np.zeros((len(answers), 2))
         if not self.unpruned:
             guesses = answers.ravel() if target.numeric else answers.argmax(axis=1).astype(np.float64)
-            tallies, errors = hold_out(nodes, guesses, target, data.values, pruning, weight_of[pruning])
+            tallies, errors = hold_out(nodes, guesses, target, data.values, pruning, weight_of)
             prune(nodes, errors)
             # The shape is settled, so the leaves can now learn from the pruning data too.
             both = tallies + nodes.counts
             if target.numeric:
                 both[:, SUM] = guesses * nodes.total + tallies[:, SUM]
-            answers = self._estimates(target.numeric, both)
-            held = tallies[:, WEIGHT] if target.numeric else running_total(tallies)
-            inherit(nodes, nodes.total + held, answers)
-            if not target.numeric:
-                errors = held - tallies[np.arange(len(held)), answers.argmax(axis=1)]
-            held_out[:, 0], held_out[:, 1] = held, errors
-        title = "REPTree\n============"
-        return GrownTree(
-            title, prepared.line, data.attributes, data.class_attribute, nodes, answers, held_out
-        )
+            answers = node_answers(nodes, target.numeric, both, float(self.initial_count))
+            held_out = held_figures(target.numeric, tallies, errors, answers)
+        title, line = "REPTree\n============", prepared.line
+        return GrownTree(title, line, data.attributes, data.class_attribute, nodes, answers, held_out)
 
     def _divide(self, data: Dataset, rows: Ints, state: Ints) -> Fold:
         """The rows to grow from and to prune with."""
@@ -83,6 +75,3 @@ class REPTree(Retrainable[Nursery]):
         if self.unpruned:
             return Fold(stratified(data, rows, min(self.folds, len(rows))), rows[:0])
         return next(cut(stratified(data, rows, self.folds), self.folds, state))
-
-    def _estimates(self, numeric: bool, tallies: Floats) -> Floats:
-        return estimates(numeric, tallies if numeric else tallies + self.initial_count)

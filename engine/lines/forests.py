@@ -5,12 +5,6 @@ from engine.lines import Difference, Line
 RANDOM_TREES_ONLY_CLASSIFY = Difference(
     Line.OLD, ("RandomTree", "RandomForest"), "The class must be nominal."
 )
-NUMBERS_ROUND_EXACTLY = Difference(
-    Line.CURRENT,
-    ("REPTree", "RandomTree", "RandomForest"),
-    "Numbers in text are rounded from their exact binary values, where the old line scales them first. "
-    "That can change a random tree, whose generator is seeded from the text of one instance.",
-)
 BAGS_HAVE_OWN_GENERATORS = Difference(
     Line.CURRENT,
     ("Bagging", "RandomForest"),

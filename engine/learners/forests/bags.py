@@ -13,13 +13,13 @@ from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.learners.base import Learner, Model
 from engine.learners.forests.tallies import proportions
-from engine.learners.forests.training import Trainer, first_instability
+from engine.learners.forests.training import Trainer, first_instability, member_of
 from engine.lines import Line
 from engine.lines.forests import BAGS_HAVE_OWN_GENERATORS
 from engine.printing import printed
 from engine.progress import steps
 from engine.random import seeded, shuffle
-from engine.resampling import WeightedDraws, reseeded
+from engine.resampling import WeightedDraws
 from engine.schemes.base import option
 from engine.schemes.write import weka_string
 
@@ -60,7 +60,7 @@ class Bags:
         """With `estimate`, the model's facts include its out-of-bag error."""
         if not BAGS_HAVE_OWN_GENERATORS.on(self.line):
             data = data.labelled()
-        if self.weigh_copies and not self.base.uses_weights:
+        if self.weigh_copies and not self.base.heeds_weights(self.line):
             raise EngineError(f"{type(self.base).__name__} ignores weights, so they can't stand for copies.")
         trainer, members = Trainer(self.base, data, self.line), []
         for _, (member, rows) in zip(steps(range(self.count)), self.draws(data), strict=True):
@@ -83,7 +83,7 @@ class Bags:
                 if self.percent < 100:
                     shuffle(rows, state)
                     rows = rows[: len(data) * self.percent // 100]
-            yield reseeded(self.base, state), rows
+            yield member_of(self.base, state, self.line), rows
 
 
 @dataclass(frozen=True, eq=False)

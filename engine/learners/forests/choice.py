@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import inlined, lean
+from engine.kernel import lean
 from engine.learners.forests.counting import Counter, Places
-from engine.learners.forests.splits import Split, countable, judge_counted, judge_labels, judge_sorted
-from engine.learners.forests.tallies import Target, copy
+from engine.learners.forests.fusing import fused
+from engine.learners.forests.splits import Split, judge_counted, judge_labels, judge_sorted
+from engine.learners.forests.tallies import Counts, Target, class_entropy, copy_present, total_of
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import RowLists, Rows
 from engine.random import next_int
-from engine.sorting import LAST, quicksort
+from engine.sorting import LAST, PENDING, quicksort
 
 NO_SPLIT = -1
 
@@ -39,7 +40,11 @@ class Rules(NamedTuple):
 class Sorter(NamedTuple):
     keys: Floats
     rows: Ints
-    pending: Ints
+    room: Ints
+
+
+def sorter_for(count: int) -> Sorter:
+    return Sorter(np.empty(count), np.empty(count, np.int64), np.empty(PENDING, np.int64))
 
 
 class Search(NamedTuple):
@@ -56,63 +61,70 @@ class Search(NamedTuple):
     best: Split
     counter: Counter
     sorter: Sorter
+    present: Counts
 
 
-@lean
+class Node(NamedTuple):
+    start: int
+    stop: int
+    tally: Floats
+    counted: bool
+    """Whether its rows are `countable`."""
+
+
+@fused
 def choose_split(
-    search: Search, rules: Rules, rows: Rows, start: int, stop: int, tally: Floats, state: Ints
+    search: Search, rules: Rules, target: Target, rows: Rows, node: Node, state: Ints
 ) -> tuple[int, float]:
     """The attribute and threshold for an opened node. `search.best` gets its tallies and shares."""
-    counted = countable(search.target, search.complete, rows.lists[0, start:stop], rows.weight_of)
-    for label in range(len(tally) if counted else 0):
-        # Fractions that went down other branches may have left a rounding error in the tally.
-        search.counter.totals[label] = tally[label] + 0.5
+    trial, weight_of = search.trial, rows.weight_of
+    total, prior = (
+        _start_counting(search.counter, target, node.tally, trial.moving) if node.counted else (0.0, 0.0)
+    )
     most, chosen, chosen_threshold = -math.inf, NO_SPLIT, math.nan
     for tried in range(len(search.candidates)):
         if rules.tries and tried >= rules.tries and most > TOLERANCE:
             break
         attribute = _draw(search.candidates, tried, state) if rules.tries else search.candidates[tried]
-        gain, threshold = _judge(search, rules, rows, start, stop, attribute, counted, most)
+        labels, column = search.label_counts[attribute], rows.columns[attribute]
+        span = rows.lists[0 if node.counted else rows.list_of[attribute], node.start : node.stop]
+        if labels:
+            gain, threshold = (
+                judge_labels(target, trial, column, labels, span, weight_of, rules.recounts),
+                0.0,
+            )
+        elif node.counted:
+            gain, threshold = judge_counted(
+                target, trial, search.counter, search.places, attribute, span, weight_of, total, prior, most
+            )
+        else:
+            if rows.list_of[attribute] == 0:
+                sort_span(search.sorter, column, span)
+            gain, threshold = judge_sorted(target, trial, column, span, weight_of)
         if gain > most or (gain == most and attribute < chosen and not rules.random_ties):
             most, chosen, chosen_threshold = gain, attribute, threshold
-            branches = search.label_counts[attribute] or 2
-            copy(search.trial.tallies[:branches], search.best.tallies)
-            for branch in range(branches):
-                search.best.shares[branch] = search.trial.shares[branch]
+            copy_present(target, trial.tallies[: labels or 2], search.best.tallies)
+            for branch in range(labels or 2):
+                search.best.shares[branch] = trial.shares[branch]
     return chosen if most > TOLERANCE else NO_SPLIT, chosen_threshold
 
 
-@inlined
+@fused
+def _start_counting(counter: Counter, target: Target, tally: Floats, spare: Floats) -> tuple[float, float]:
+    """A countable node's weight and entropy."""
+    for label in target.present:
+        # Fractions that went down other branches may have left a rounding error in the tally.
+        counter.totals[label] = tally[label] + 0.5
+        spare[0, label] = counter.totals[label]
+    return total_of(target, spare[0]), class_entropy(target, spare[:1])
+
+
+@fused
 def _draw(candidates: Ints, drawn: int, state: Ints) -> int:
     last = len(candidates) - drawn - 1
     pick = next_int(state, last + 1)
     candidates[pick], candidates[last] = candidates[last], candidates[pick]
     return int(candidates[last])
-
-
-@inlined
-def _judge(
-    search: Search,
-    rules: Rules,
-    rows: Rows,
-    start: int,
-    stop: int,
-    attribute: int,
-    counted: bool,
-    to_beat: float,
-) -> tuple[float, float]:
-    target, trial, column = search.target, search.trial, rows.columns[attribute]
-    span = rows.lists[rows.list_of[attribute], start:stop]
-    labels = search.label_counts[attribute]
-    if labels:
-        return judge_labels(target, trial, column, labels, span, rows.weight_of, rules.recounts), 0.0
-    if counted:
-        return judge_counted(
-            target, trial, search.counter, search.places, attribute, span, rows.weight_of, to_beat
-        )
-    if rows.list_of[attribute] == 0:
-        sort_span(search.sorter, column, span)
-    return judge_sorted(target, trial, column, span, rows.weight_of)
 
 
 @lean
@@ -121,6 +133,6 @@ def sort_span(sorter: Sorter, column: Floats, span: RowLists) -> None:
     for place in range(len(span)):
         value = column[span[place]]
         sorter.keys[place], sorter.rows[place] = LAST if np.isnan(value) else value, span[place]
-    quicksort(sorter.keys, sorter.rows, len(span), sorter.pending)
+    quicksort(sorter.keys, sorter.rows, len(span), sorter.room)
     for place in range(len(span)):
         span[place] = sorter.rows[place]

@@ -12,18 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inlined, kernel, lean
+from engine.kernel import kernel
+from engine.learners.forests.fusing import fused
 from engine.learners.forests.sweep import between
-from engine.learners.forests.tallies import Target, class_entropy, copy, impurity
-from engine.learners.trees.entropy import LN2
+from engine.learners.forests.tallies import Counts, Target, copy_present, impurity
 from engine.learners.trees.rows import RowLists, sort_by_rank
 
-Counts = NDArray[np.uint32]
-"""Unsigned, since numba checks every signed index for being negative."""
-
-MARGIN = 1e-8
-"""Far more than a running score's rounding error, in bits of gain."""
 DE_BRUIJN = 0x03F79D71B4CB0A89
+"""Times a power of two, its top six bits tell which power (Leiserson, Prokop and Randall, 1998)."""
 BIT_OF_SLICE = np.argsort([(DE_BRUIJN << bit) % 2**64 >> 58 for bit in range(64)]).astype(np.uint8)
 
 
@@ -53,14 +49,14 @@ def counter_for(rows: int, classes: int) -> Counter:
     return Counter(
         np.zeros(words, np.uint64),
         np.zeros(words + 1, np.uint32),
-        *(np.zeros(rows, np.uint32) for _ in range(3)),
+        *(np.zeros(rows + 1, np.uint32) for _ in range(3)),
         np.zeros(rows),
         *(np.zeros(classes, np.uint32) for _ in range(2)),
     )
 
 
 @kernel
-def place_rows(ranks: Ints, columns: Floats, classes: Ints, attributes: Ints) -> Places:
+def place_rows(ranks: Ints, columns: Floats, classes: Counts, attributes: Ints) -> Places:
     """Only `attributes` are filled in."""
     shape = columns.shape
     places = Places(np.empty(shape, np.uint32), np.empty(shape), np.empty(shape, np.uint32))
@@ -75,30 +71,28 @@ def place_rows(ranks: Ints, columns: Floats, classes: Ints, attributes: Ints) ->
     return places
 
 
-@lean
+@fused
 def line_up(counter: Counter, place_of_row: Counts, rows: RowLists, weight_of: Floats) -> int:
-    """Put the rows' places in ascending order, with their weights. Copies of a row merge."""
-    marks, words, carried = counter.marks, counter.marked_words, counter.carried
-    for index in range(len(rows)):
-        place = place_of_row[rows[index]]
+    """Put the rows' places in ascending order, and their weights in `carried`. Copies of a row merge."""
+    marks = counter.marks
+    for row in rows:
+        place = place_of_row[row]
         marks[place >> np.uint32(6)] |= np.uint64(1) << np.uint64(place & np.uint32(63))
-        carried[place] += np.uint32(weight_of[rows[index]])
-    word_count = _list_marked_words(counter, place_of_row, rows)
-    count = listed = np.uint64(0)
-    while listed < word_count:
-        word = words[listed]
-        bits = marks[word]
-        # The compiler knows this way of finding the lowest bit, and uses the processor's instruction.
-        bit = BIT_OF_SLICE[((bits & -bits) * np.uint64(DE_BRUIJN)) >> np.uint64(58)]
-        place = np.uint64(word) * np.uint64(64) + np.uint64(bit)
-        counter.places[count], counter.weights[count], carried[place] = place, carried[place], 0
-        marks[word] = rest = bits & (bits - np.uint64(1))
-        listed += np.uint64(rest == 0)
-        count += np.uint64(1)
+        counter.carried[place] += np.uint32(weight_of[row])
+    count = np.uint64(0)
+    for word in counter.marked_words[: _list_marked_words(counter, place_of_row, rows)]:
+        bits, marks[word] = marks[word], 0
+        while bits:
+            # Taking four bits at a time, set or not, saves jumps that the processor can't predict.
+            for _ in range(4):
+                bit = BIT_OF_SLICE[((bits & -bits) * np.uint64(DE_BRUIJN)) >> np.uint64(58)]
+                counter.places[count] = word * np.uint32(64) + bit
+                count += np.uint64(bits != 0)
+                bits &= bits - np.uint64(1)
     return np.int64(count)  # type: ignore[return-value]
 
 
-@inlined
+@fused
 def _list_marked_words(counter: Counter, place_of_row: Counts, rows: RowLists) -> np.uint64:
     words, count = counter.marked_words, np.uint64(0)
     if len(rows) ** 2 >= len(counter.marks):
@@ -119,52 +113,62 @@ def _list_marked_words(counter: Counter, place_of_row: Counts, rows: RowLists) -
     return count
 
 
-@lean
-def score_cuts(counter: Counter, logs: Floats, values: Floats, classes: Counts, count: int) -> float:
-    """Score the cut after each row that is lined up. The result is about the best one's gain, in bits."""
-    places, left, totals = counter.places, counter.left, counter.totals
-    total = passed = np.uint64(0)
-    for label in range(len(left)):
+@fused
+def score_cuts(counter: Counter, target: Target, values: Floats, classes: Counts, count: int) -> float:
+    """Score the cut after each row that is lined up, by its gain times its weight. Returns the best."""
+    places, left, totals, logs = counter.places, counter.left, counter.totals, target.whole_logs
+    total = passed = firsts = np.uint64(0)
+    unsplit = 0.0
+    for label in target.present:
         left[label] = 0
         total += totals[label]
-    running, best = logs[total], 0.0
+        unsplit += logs[totals[label]]
+    first, classes_part, best = target.present[0], unsplit, 0.0
+    all_firsts, prior = totals[first], logs[total] - unsplit
     for index in range(count - 1):
-        place, weight = places[index], counter.weights[index]
-        label = classes[place]
-        before = left[label]
-        after, whole = before + weight, totals[label]
-        running += (logs[after] - logs[before]) + (logs[whole - after] - logs[whole - before])
-        left[label] = after
+        place = places[index]
+        label, weight = classes[place], counter.carried[place]
+        counter.weights[index], counter.carried[place] = weight, 0
         passed += weight
-        score = running - (logs[passed] + logs[total - passed])
-        score = score if values[place] < values[places[np.uint64(index + 1)]] else -math.inf
+        if len(target.present) == 2:
+            # The usual case needs no counts in memory, so no row waits for the one before.
+            firsts += weight * np.uint64(label == first)
+            others = passed - firsts
+            classes_part = (logs[firsts] + logs[all_firsts - firsts]) + (
+                logs[others] + logs[total - all_firsts - others]
+            )
+        else:
+            before, whole = left[label], totals[label]
+            left[label] = after = before + weight
+            classes_part += (logs[after] - logs[before]) + (logs[whole - after] - logs[whole - before])
+        score = prior + classes_part - (logs[passed] + logs[total - passed])
+        score *= values[place] < values[places[np.uint64(index + 1)]]
         counter.scores[index] = score
-        best = max(best, score)
-    return float(best / (total * LN2))
+        best = score if score > best else best
+    counter.carried[places[count - 1]] = 0
+    return best
 
 
-@lean
+@fused
 def settle_cut(
-    counter: Counter, target: Target, values: Floats, classes: Counts, count: int, score: float,
+    counter: Counter, target: Target, values: Floats, classes: Counts, count: int, least: float, prior: float,
     moving: Floats, best: Floats,
-) -> float:  # fmt: skip
-    """The threshold of the best of the cuts whose scores are near `score`. `best` gets its tallies."""
-    total = 0.0
-    for label in range(target.width):
-        moving[0, label], moving[1, label], counter.left[label] = 0.0, counter.totals[label], 0
-        total += counter.totals[label]
-    copy(moving, best)
-    prior, least = class_entropy(target, moving), (score - MARGIN) * total * LN2
-    most, threshold = -math.inf, math.nan
+) -> tuple[float, float]:  # fmt: skip
+    """The gain and threshold of the best cut that scores `least` or more. `best` gets its tallies."""
+    for label in target.present:
+        counter.left[label] = 0
+    most, threshold, passed = -math.inf, math.nan, np.uint64(0)
     for index in range(count - 1):
-        counter.left[classes[counter.places[index]]] += counter.weights[index]
         if counter.scores[index] < least:
             continue
-        for label in range(target.width):
+        while passed <= np.uint64(index):
+            counter.left[classes[counter.places[passed]]] += counter.weights[passed]
+            passed += np.uint64(1)
+        for label in target.present:
             moving[0, label] = counter.left[label]
             moving[1, label] = counter.totals[label] - counter.left[label]
         gain = prior - impurity(target, moving)
         if gain > most:
             most, threshold = gain, between(values[counter.places[index]], values[counter.places[index + 1]])
-            copy(moving, best)
-    return threshold
+            copy_present(target, moving, best)
+    return most, threshold

@@ -1,13 +1,16 @@
 """A grown REPTree or RandomTree: its predictions, text and facts."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from engine.arrays import Floats, Json
 from engine.data.dataset import Attribute, Dataset
 from engine.kernel import kernel
 from engine.learners.base import Model, TreeNode
 from engine.learners.forests.numbers import number_text
-from engine.learners.forests.tallies import SQUARES
+from engine.learners.forests.tallies import SQUARES, WEIGHT
 from engine.learners.trees.flat import Tree
 from engine.learners.trees.predict import predict_rows
 from engine.learners.trees.text import tree_node, tree_size, tree_text
@@ -36,17 +39,21 @@ class GrownTree(Model):
             lambda node, branch: f"{self._name(node)} {self._outcome(node, branch)}",
             lambda node: f" : {self._leaf(node)}",
         )
-        return f"\n{self.title}\n{body}\n\nSize of the tree : {tree_size(self.nodes)[1]}{self.footnote}"
+        return f"\n{self.title}\n{body}\n\nSize of the tree : {self._size[1]}{self.footnote}"
 
     def facts(self) -> Json:
-        leaves, size = tree_size(self.nodes)
+        leaves, size = self._size
         return {"leaves": leaves, "tree_size": size, "root": self._name(0) if size > 1 else None}
 
     def tree(self) -> TreeNode:
         return tree_node(self.nodes, self._name, self._outcome, self._leaf)
 
+    @cached_property
+    def _size(self) -> tuple[int, int]:
+        return tree_size(self.nodes)
+
     def _number(self, value: float) -> str:
-        return number_text(float(value), 2, self.line)
+        return number_text(value, 2, self.line) if value else "0"
 
     def _name(self, node: int) -> str:
         return self.attributes[int(self.nodes.attribute[node])].name
@@ -55,30 +62,47 @@ class GrownTree(Model):
         attribute = self.attributes[int(self.nodes.attribute[node])]
         if attribute.is_nominal:
             return f"= {attribute.labels[branch]}"
-        return f"{'>=' if branch else '<'} {self._number(self.nodes.pivot[node])}"
+        return f"{'>=' if branch else '<'} {self._number(float(self.nodes.pivot[node]))}"
 
     def _leaf(self, node: int) -> str:
-        tally, total = self.nodes.counts[node], self.nodes.total[node]
-        # Every empty leaf answers as its parent does, but only a REPTree prints that answer.
-        answer = self.answers[node] * (total > 0 or self.held_out is not None)
+        answer, *counts = self._figures[node]
+        text = self.target.labels[int(answer)] if self.target.is_nominal else self._number(answer)
+        text += f" ({self._number(counts[0])}/{self._number(counts[1])})"
+        return (
+            text if self.held_out is None else f"{text} [{self._number(counts[2])}/{self._number(counts[3])}]"
+        )
+
+    @cached_property
+    def _figures(self) -> list[list[float]]:
+        """For each node its answer, then its weight and error in growing, and those in pruning."""
+        tallies, totals = self.nodes.counts, self.nodes.total
         if self.target.is_nominal:
-            label = answer.argmax()
-            text, error = self.target.labels[label], total - tally[label]
+            answers = self.answers.argmax(axis=1)
+            errors = totals - tallies[np.arange(len(totals)), answers]
         else:
-            text = self._number(answer[0])
-            error = tally[SQUARES] / total if total else 0
-        text += f" ({self._number(total)}/{self._number(error)})"
-        if self.held_out is not None:
-            weight, error = self.held_out[node]
-            error = error / weight if self.target.is_numeric and weight else error
-            text += f" [{self._number(weight)}/{self._number(error)}]"
-        return text
+            answers, errors = self.answers[:, 0], tallies[:, SQUARES] / np.where(totals > 0, totals, np.inf)
+        # Every empty leaf answers as its parent does, but only a REPTree prints that answer.
+        columns = (
+            (np.where(totals > 0, answers, 0), totals, errors)
+            if self.held_out is None
+            else (answers, totals, errors, self.held_out)
+        )
+        figures: list[list[float]] = np.column_stack(columns).tolist()
+        return figures
 
 
 @kernel
-def inherit(tree: Tree, weights: Floats, answers: Floats) -> None:
-    """Give each node that has no weight its parent's answer."""
-    for node in range(tree.used[0]):
+def node_answers(tree: Tree, numeric: bool, tallies: Floats, initial: float) -> Floats:
+    """Each node's mean, or its probabilities after adding `initial`. An empty node takes its parent's."""
+    answers = np.zeros((len(tallies), 1 if numeric else tallies.shape[1]))
+    for node in range(len(tallies)):
+        weight = total = tallies[node, WEIGHT] if numeric else 0.0
+        for label in range(0 if numeric else tallies.shape[1]):
+            weight += tallies[node, label]
+            total += tallies[node, label] + initial
+        for column in range(answers.shape[1] if weight > 0 else 0):
+            answers[node, column] = (tallies[node, column] + (0.0 if numeric else initial)) / total
         for child in range(tree.first_child[node], tree.first_child[node] + tree.branches[node]):
-            for column in range(0 if weights[child] > 0 else answers.shape[1]):
+            for column in range(answers.shape[1]):
                 answers[child, column] = answers[node, column]
+    return answers

@@ -1,20 +1,19 @@
-"""Numbers as each line writes them in a tree's text and in an instance's."""
+"""`printed`, made quick for the thousands of numbers in trees' and instances' text."""
 
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import Decimal
 
 from engine.lines import Line
-from engine.lines.forests import NUMBERS_ROUND_EXACTLY
 from engine.printing import java_text, printed
-
-HALF_UP = Context(prec=330, rounding=ROUND_HALF_UP)
 
 
 def number_text(value: float, places: int, line: Line) -> str:
-    if not NUMBERS_ROUND_EXACTLY.on(line):
-        return printed(value, places) if abs(value) * 10.0**places < 2**63 else java_text(value)
-    # Python would show more digits than a large number holds, and round an exact half to even.
-    if 1e9 <= abs(value) < float("inf") or value * (2 << places) % 2 == 1:
-        text = f"{HALF_UP.quantize(Decimal(repr(float(value))), Decimal(10) ** -places):f}"
-    else:
-        text = f"{value:.{places}f}"
-    return text.rstrip("0").rstrip(".")
+    scaled = abs(value) * 10.0**places
+    if 1 <= scaled < 1e12 and not 0.499 < scaled % 1 < 0.501:
+        # Away from a half, every way of rounding agrees.
+        return f"{value:.{places}f}".rstrip("0").rstrip(".")
+    if line is Line.OLD and scaled >= 2**63:
+        return java_text(value)
+    if line is Line.CURRENT and 1e15 <= scaled < float("inf"):
+        # Java gives no more digits than it takes to tell the number from its neighbours.
+        return f"{Decimal(repr(value)):.{places}f}".rstrip("0").rstrip(".")
+    return printed(value, places, line)

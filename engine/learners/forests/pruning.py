@@ -4,13 +4,13 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.kernel import kernel
-from engine.learners.forests.tallies import Target, add
+from engine.learners.forests.tallies import WEIGHT, Target, add, likeliest
 from engine.learners.trees.flat import MISSING, Tree, branch_taken
 
 
 @kernel
 def hold_out(
-    tree: Tree, guesses: Floats, target: Target, values: Floats, rows: Ints, weights: Floats
+    tree: Tree, guesses: Floats, target: Target, values: Floats, rows: Ints, weight_of: Floats
 ) -> tuple[Floats, Floats]:
     """For each node, the tally of the rows that reach it and its guess's error on them."""
     size = len(guesses)
@@ -18,7 +18,7 @@ def hold_out(
     stack, reaching = np.zeros(size, np.int64), np.empty(size)
     for place in range(len(rows)):
         row, height = rows[place], 1
-        stack[0], reaching[0] = 0, weights[place]
+        stack[0], reaching[0] = 0, weight_of[row]
         while height:
             height -= 1
             node = stack[height]
@@ -51,3 +51,18 @@ def prune(tree: Tree, errors: Floats) -> None:
             least[node] = below
         else:
             tree.branches[node] = 0
+
+
+@kernel
+def held_figures(numeric: bool, tallies: Floats, errors: Floats, answers: Floats) -> Floats:
+    """Each node's weight of pruning data, and the mean squared error or the weight that it gets wrong."""
+    figures = np.zeros((len(tallies), 2))
+    for node in range(len(tallies)):
+        if numeric:
+            weight = tallies[node, WEIGHT]
+            figures[node, 0], figures[node, 1] = weight, errors[node] / weight if weight > 0 else 0.0
+            continue
+        for label in range(tallies.shape[1]):
+            figures[node, 0] += tallies[node, label]
+        figures[node, 1] = figures[node, 0] - tallies[node, likeliest(answers[node])]
+    return figures

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import inlined, lean
-from engine.learners.forests.counting import MARGIN, Counter, Places, line_up, score_cuts, settle_cut
+from engine.kernel import lean
+from engine.learners.forests.counting import Counter, Places, line_up, score_cuts, settle_cut
+from engine.learners.forests.fusing import fused
 from engine.learners.forests.sweep import best_cut, between
 from engine.learners.forests.tallies import (
     SQUARES,
@@ -22,7 +23,11 @@ from engine.learners.forests.tallies import (
     scatter,
     total_of,
 )
+from engine.learners.trees.entropy import LN2
 from engine.learners.trees.rows import RowLists
+
+MARGIN = 1e-8
+"""Far more than the rounding error of a counted cut's score, in bits of gain."""
 
 
 class Split(NamedTuple):
@@ -39,7 +44,7 @@ def split_for(branches: int, width: int) -> Split:
     return Split(np.zeros((branches, width)), np.zeros(branches), np.zeros((2, width)))
 
 
-@lean
+@fused
 def judge_labels(
     target: Target,
     split: Split,
@@ -57,13 +62,14 @@ def judge_labels(
         if math.isnan(label):
             first_missing = min(first_missing, place)
         else:
-            add(target, tallies[int(label)], rows[place], weight_of[rows[place]])
+            add(target, tallies[np.uint32(label)], rows[place], weight_of[rows[place]])
     whole = split.moving[1]
     for moment in range(target.width if target.numeric else 0):
         whole[moment] = 0.0
         for branch in range(branches):
             whole[moment] += tallies[branch, moment]
-    _find_shares(target, tallies, split.shares)
+    if _find_shares(target, tallies, split.shares) == 1 and not target.numeric:
+        return 0.0
     for place in range(first_missing, len(rows)):
         if recounts or math.isnan(column[rows[place]]):
             _share_out(target, tallies, split.shares, whole, rows[place], weight_of[rows[place]])
@@ -93,20 +99,21 @@ def judge_sorted(
     return gain, between(column[rows[cut - 1]], column[rows[cut]]) if cut else math.nan
 
 
-@inlined
+@fused
 def judge_counted(
     target: Target, split: Split, counter: Counter, places: Places, attribute: int,
-    rows: RowLists, weight_of: Floats, to_beat: float,
+    rows: RowLists, weight_of: Floats, total: float, prior: float, to_beat: float,
 ) -> tuple[float, float]:  # fmt: skip
     """As `judge_sorted`, for countable rows in any order. A gain short of `to_beat` is only estimated."""
-    values, classes, tallies = places.values[attribute], places.classes[attribute], split.tallies[:2]
+    values, classes, bit = places.values[attribute], places.classes[attribute], total * LN2
     count = line_up(counter, places.of_row[attribute], rows, weight_of)
-    score = score_cuts(counter, target.whole_logs, values, classes, count)
-    if score < max(to_beat - MARGIN, MARGIN):
-        return score, math.nan
-    threshold = settle_cut(counter, target, values, classes, count, score, split.moving, tallies)
+    score = score_cuts(counter, target, values, classes, count)
+    if score < max(to_beat - MARGIN, 2 * MARGIN) * bit:
+        return score / bit, math.nan
+    least, tallies = score - MARGIN * bit, split.tallies[:2]
+    found = settle_cut(counter, target, values, classes, count, least, prior, split.moving, tallies)
     _find_shares(target, tallies, split.shares)
-    return _gain(target, tallies, split.moving[1]), threshold
+    return found
 
 
 @lean
@@ -125,24 +132,27 @@ def countable(target: Target, complete: Bools, rows: RowLists, weight_of: Floats
     return not target.numeric
 
 
-@lean
-def _find_shares(target: Target, tallies: Floats, shares: Floats) -> None:
-    known = 0.0
+@fused
+def _find_shares(target: Target, tallies: Floats, shares: Floats) -> int:
+    """Returns the number of branches that have any weight."""
+    known, taken = 0.0, 0
     for branch in range(len(tallies)):
         shares[branch] = total_of(target, tallies[branch])
         known += shares[branch]
+        taken += shares[branch] > 0
     for branch in range(len(tallies)):
         shares[branch] = shares[branch] / known if known > 0 else 1.0 / len(tallies)
+    return taken
 
 
-@lean
+@fused
 def _gain(target: Target, tallies: Floats, whole: Floats) -> float:
     """`whole` is the tally of all the rows, which only a numeric class needs."""
     prior = scatter(whole) if target.numeric else class_entropy(target, tallies)
     return prior - impurity(target, tallies)
 
 
-@lean
+@fused
 def _share_out(
     target: Target, tallies: Floats, shares: Floats, whole: Floats, row: int, weight: float
 ) -> None:

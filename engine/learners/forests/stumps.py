@@ -5,21 +5,20 @@ import math
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
 from engine.learners.forests.choice import Sorter, sort_span
+from engine.learners.forests.fusing import fused
 from engine.learners.forests.sweep import best_cut
 from engine.learners.forests.tallies import Target, add, clear, copy, impurity
 from engine.learners.trees.rows import RowLists, sort_by_rank
-from engine.sorting import PENDING
 
 PASSES, FAILS, LACKS = 0, 1, 2
 
 
 @kernel
-def chained_orders(columns: Floats, numeric: Ints, rows: RowLists) -> RowLists:
+def chained_orders(columns: Floats, numeric: Ints, rows: RowLists, sorter: Sorter) -> RowLists:
     """`rows`, and then their order after sorting by each numeric attribute in turn, as Weka does."""
     orders = np.empty((len(numeric) + 1, len(rows)), np.uint32)
-    sorter = Sorter(np.empty(len(rows)), np.empty(len(rows), np.int64), np.empty(PENDING, np.int64))
     for turn in range(len(orders)):
         for place in range(len(rows)):
             orders[turn, place] = orders[turn - 1, place] if turn else rows[place]
@@ -79,7 +78,7 @@ def best_stump(
     return chosen, chosen_pivot, best, least < math.inf
 
 
-@lean
+@fused
 def _tally_labels(
     target: Target, column: Floats, rows: RowLists, weight_of: Floats, by_label: Floats, moving: Floats
 ) -> int:
@@ -90,7 +89,7 @@ def _tally_labels(
         if math.isnan(column[row]):
             add(target, moving[LACKS], row, weight_of[row])
         else:
-            add(target, by_label[int(column[row])], row, weight_of[row])
+            add(target, by_label[np.uint32(column[row])], row, weight_of[row])
             known += 1
     for label in range(len(by_label)):
         for cell in range(target.width):
@@ -98,7 +97,7 @@ def _tally_labels(
     return known
 
 
-@lean
+@fused
 def _tally_numbers(target: Target, column: Floats, rows: RowLists, weight_of: Floats, moving: Floats) -> int:
     clear(moving)
     known = 0
@@ -110,7 +109,7 @@ def _tally_numbers(target: Target, column: Floats, rows: RowLists, weight_of: Fl
     return known
 
 
-@lean
+@fused
 def _best_label(
     target: Target, by_label: Floats, whole: Floats, moving: Floats, best: Floats
 ) -> tuple[float, float]:
@@ -126,7 +125,7 @@ def _best_label(
     return least, chosen
 
 
-@lean
+@fused
 def _best_threshold(
     target: Target, column: Floats, rows: RowLists, weight_of: Floats, moving: Floats, best: Floats
 ) -> tuple[float, float]:

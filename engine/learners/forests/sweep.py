@@ -3,14 +3,15 @@
 import math
 
 from engine.arrays import Floats
-from engine.kernel import inlined, lean
+from engine.kernel import lean
+from engine.learners.forests.fusing import fused
 from engine.learners.forests.tallies import (
     SQUARES,
     SUM,
     WEIGHT,
     Target,
     class_entropy,
-    copy,
+    copy_present,
     impurity,
     total_of,
 )
@@ -35,7 +36,7 @@ def best_cut(
     `moving` starts with all of them in its second tally. `best` gets the tallies of the first cut with
     the greatest gain over `prior`.
     """
-    copy(moving, best)
+    copy_present(target, moving, best)
     # A cut inside a run of one class is never the best (Fayyad and Irani, 1992), unless the
     # difference is so slight that rounding decides.
     slight = math.inf
@@ -52,14 +53,14 @@ def best_cut(
             gain = prior - impurity(target, moving)
             if gain > most:
                 most, cut = gain, start
-                copy(moving, best)
+                copy_present(target, moving, best)
         for place in range(start, stop):
             _move_left(target, moving, rows[place], weight_of[rows[place]])
         start, previous = stop, label
     return cut
 
 
-@inlined
+@fused
 def _move_left(target: Target, moving: Floats, row: int, weight: float) -> None:
     if target.numeric:
         value = target.values[row]
@@ -71,7 +72,7 @@ def _move_left(target: Target, moving: Floats, row: int, weight: float) -> None:
         moving[1, target.classes[row]] -= weight
 
 
-@lean
+@fused
 def between(below: float, above: float) -> float:
     """The midpoint, as a threshold that `below` is under even if the two are neighbouring numbers."""
     middle = (below + above) / 2

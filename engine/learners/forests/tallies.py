@@ -7,14 +7,19 @@ and then rounding chooses between them, so the order of every sum and product he
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
-from engine.kernel import inlined, kernel, lean
+from engine.kernel import inlined, kernel
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.entropy import LN2, x_log_x, x_log_x_table
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import RowLists
+
+Counts = NDArray[np.uint32]
+"""Unsigned, since numba checks every signed index for being negative."""
 
 SUM, SQUARES, WEIGHT = 0, 1, 2
 
@@ -24,9 +29,11 @@ class Target(NamedTuple):
 
     numeric: bool
     values: Floats
-    classes: Ints
+    classes: Counts
     width: int
     """The length of a tally."""
+    present: Counts
+    """The cells of a tally that are in use. Absent classes add exactly nothing to a sum, and are skipped."""
     whole_logs: Floats
     """x ln x for the whole numbers up to the total weight, or a limit."""
 
@@ -34,12 +41,14 @@ class Target(NamedTuple):
 def target_of(data: Dataset) -> Target:
     numeric = data.class_attribute.is_numeric
     classes = np.zeros(len(data)) if numeric else np.fmax(data.targets, 0)
+    width = 3 if numeric else data.class_count
     heaviest = max(len(data), min(data.weights.sum(), 16 * len(data)))
     return Target(
         numeric,
         data.targets,
-        classes.astype(np.int64),
-        3 if numeric else data.class_count,
+        classes.astype(np.uint32),
+        width,
+        np.arange(width, dtype=np.uint32),
         x_log_x_table(int(heaviest)),
     )
 
@@ -50,11 +59,6 @@ def predictors(data: Dataset) -> Ints:
         if attribute.type == "string":
             raise EngineError(f"A tree can't use the string attribute {attribute.name!r}. Remove it first.")
     return np.array([each for each in range(len(data.attributes)) if each != data.class_column], np.int64)
-
-
-def running_total(values: Floats) -> Floats:
-    """Sum along the last axis from left to right. NumPy's own sum pairs terms up, which rounds otherwise."""
-    return values.cumsum(axis=-1)[..., -1] if values.shape[-1] else values.sum(axis=-1)
 
 
 @kernel
@@ -70,15 +74,19 @@ def proportions(weights: Floats) -> Floats:
     return result
 
 
-def estimates(numeric: bool, tallies: Floats) -> Floats:
-    """What each tally predicts: the classes' probabilities, or the mean. Zero if it has no weight."""
-    if not numeric:
-        return proportions(tallies)
-    weights = tallies[:, WEIGHT:]
-    return np.divide(tallies[:, :1], weights, out=np.zeros(weights.shape), where=weights > 0)
-
-
 @inlined
+def narrowed(target: Target, tally: Floats, room: Counts) -> Target:
+    """`target` for a group of instances that has this tally."""
+    count = 0
+    for label in range(len(tally)):
+        room[count] = label
+        count += target.numeric or tally[label] != 0
+    return Target(
+        target.numeric, target.values, target.classes, target.width, room[:count], target.whole_logs
+    )
+
+
+@fused
 def add(target: Target, tally: Floats, row: int, weight: float) -> None:
     if target.numeric:
         value = target.values[row]
@@ -89,29 +97,29 @@ def add(target: Target, tally: Floats, row: int, weight: float) -> None:
         tally[target.classes[row]] += weight
 
 
-@lean
+@fused
 def add_all(target: Target, tally: Floats, rows: RowLists, weight_of: Floats) -> None:
     for place in range(len(rows)):
         add(target, tally, rows[place], weight_of[rows[place]])
 
 
-@lean
+@fused
 def total_of(target: Target, tally: Floats) -> float:
     if target.numeric:
         return float(tally[WEIGHT])
     total = 0.0
-    for label in range(len(tally)):
+    for label in target.present:
         total += tally[label]
     return total
 
 
-@lean
+@fused
 def scatter(tally: Floats) -> float:
     """The weighted sum of squared distances from the mean."""
     return float(tally[SQUARES] - tally[SUM] * tally[SUM] / tally[WEIGHT])
 
 
-@lean
+@fused
 def impurity(target: Target, tallies: Floats) -> float:
     """What a split leaves unexplained: the class's entropy given the branch, or the branches' scatter."""
     result = total = 0.0
@@ -120,7 +128,7 @@ def impurity(target: Target, tallies: Floats) -> float:
             result += scatter(tallies[branch]) if tallies[branch, WEIGHT] > 0 else 0.0
             continue
         weight = 0.0
-        for label in range(target.width):
+        for label in target.present:
             result += x_log_x(target.whole_logs, tallies[branch, label])
             weight += tallies[branch, label]
         result -= x_log_x(target.whole_logs, weight)
@@ -130,11 +138,11 @@ def impurity(target: Target, tallies: Floats) -> float:
     return 0.0 if abs(total) < TOLERANCE else -result / (total * LN2)
 
 
-@lean
+@fused
 def class_entropy(target: Target, tallies: Floats) -> float:
     """The entropy of the class, with the branches taken together."""
     result = total = 0.0
-    for label in range(target.width):
+    for label in target.present:
         weight = 0.0
         for branch in range(len(tallies)):
             weight += tallies[branch, label]
@@ -143,13 +151,30 @@ def class_entropy(target: Target, tallies: Floats) -> float:
     return 0.0 if abs(total) < TOLERANCE else (result + x_log_x(target.whole_logs, total)) / (total * LN2)
 
 
-@lean
+@fused
 def clear(tallies: Floats) -> None:
     for cell in range(tallies.size):
         tallies.flat[cell] = 0.0
 
 
-@lean
+@fused
 def copy(source: Floats, into: Floats) -> None:
     for cell in range(source.size):
         into.flat[cell] = source.flat[cell]
+
+
+@fused
+def copy_present(target: Target, source: Floats, into: Floats) -> None:
+    """As `copy`, but leaving alone the cells of classes that aren't present."""
+    for branch in range(len(source)):
+        for cell in target.present:
+            into[branch, cell] = source[branch, cell]
+
+
+@fused
+def likeliest(probabilities: Floats) -> int:
+    """The first of the likeliest classes."""
+    best = 0
+    for label in range(1, len(probabilities)):
+        best = label if probabilities[label] > probabilities[best] else best
+    return best

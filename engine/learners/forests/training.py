@@ -12,6 +12,7 @@ from engine.data.dataset import Dataset
 from engine.learners.base import Learner, Model
 from engine.learners.zero_r import ZeroR
 from engine.lines import Line
+from engine.resampling import reseeded
 
 MOST_MEMBERS = 10_000
 Prepared = TypeVar("Prepared")
@@ -52,9 +53,8 @@ class Trainer:
         return member.fit(self._data.take(rows).with_weights(weights), self._line)
 
 
-def predicted_classes(probabilities: Floats) -> Ints:
-    """The likeliest class of each instance, the first if there is a tie, or -1 if it is unclassified."""
-    return np.where(probabilities.any(axis=1), probabilities.argmax(axis=1), -1)
+def member_of(base: Learner, state: Ints, line: Line) -> Learner:
+    return reseeded(base, state) if base.takes_seed(line) else base
 
 
 def first_instability(members: Iterable[Model], test: Dataset) -> str | None:

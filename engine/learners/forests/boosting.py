@@ -1,0 +1,38 @@
+"""The arithmetic of AdaBoost.M1. Weights are summed in row order, since later ties depend on their rounding."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.kernel import kernel, lean
+from engine.learners.forests.tallies import likeliest
+
+
+@lean
+def total_weight(weights: Floats) -> float:
+    total = 0.0
+    for weight in weights:
+        total += weight
+    return total
+
+
+@kernel
+def reweighted(probabilities: Floats, targets: Floats, weights: Floats) -> tuple[float, Floats]:
+    """A member's weighted error, and weights with the same total in which its mistakes count for half."""
+    wrong, mistaken = np.empty(len(weights), np.bool_), 0.0
+    for row in range(len(weights)):
+        wrong[row] = likeliest(probabilities[row]) != targets[row]
+        mistaken += wrong[row] * weights[row]
+    before = total_weight(weights)
+    error, raised = mistaken / before, np.empty(len(weights))
+    for row in range(len(weights)):
+        raised[row] = weights[row] * ((1 - error) / error if wrong[row] else 1.0)
+    after = total_weight(raised)
+    for row in range(len(weights)):
+        raised[row] = raised[row] * before / after
+    return error, raised
+
+
+@lean
+def add_votes(totals: Floats, probabilities: Floats, vote: float) -> None:
+    for row in range(len(totals)):
+        totals[row, likeliest(probabilities[row])] += vote

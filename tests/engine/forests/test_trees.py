@@ -1,0 +1,128 @@
+"""The recorded cases check Weka's figures. These check the search against its definition, and the edges."""
+
+import numpy as np
+import pytest
+from scipy.stats import entropy
+
+from engine.data.bundled import FOLDER
+from engine.data.dataset import Attribute, Dataset
+from engine.data.read import read_dataset
+from engine.errors import EngineError
+from engine.lines import Line
+from engine.progress import watched
+from engine.schemes.parse import parse_scheme
+
+SCHEMES = [
+    "DecisionStump",
+    "REPTree -P",
+    "RandomTree",
+    "RandomForest -I 3",
+    "AdaBoostM1",
+    "Bagging -W RandomTree",
+]
+
+
+def table(values, classes, weights=None):
+    values = np.array(values, float)
+    columns = [Attribute(f"a{index}") for index in range(values.shape[1] - 1)]
+    target = Attribute("class", "nominal", tuple("uvwxyz"[:classes]))
+    weights = np.ones(len(values)) if weights is None else weights
+    return Dataset("test", (*columns, target), values, weights, len(columns))
+
+
+def bundled(name):
+    data = read_dataset(FOLDER / name)
+    return data.with_class(len(data.attributes) - 1)
+
+
+def gains(data, rows):
+    """Every cut's information gain, by its definition."""
+
+    def information(part):
+        return data.weights[part].sum() * entropy(
+            np.bincount(data.targets[part].astype(int), data.weights[part])
+        )
+
+    found = {}
+    for attribute, column in enumerate(data.values[rows, :-1].T):
+        values = np.unique(column)
+        for threshold in (values[1:] + values[:-1]) / 2:
+            left = information(rows[column < threshold]) + information(rows[column > threshold])
+            found[attribute, threshold] = information(rows) - left
+    return found
+
+
+@pytest.mark.parametrize("scheme", ["REPTree -P -M 0", "RandomTree -K 3 -M 0"])
+@pytest.mark.parametrize(("classes", "unit"), [(2, 1.0), (5, 1.0), (3, 0.37)])
+def test_every_node_takes_the_best_cut(scheme, classes, unit):
+    rng = np.random.default_rng(classes)
+    values = np.column_stack((rng.integers(6, size=(60, 3)), rng.integers(classes, size=60)))
+    data = table(values, classes, rng.integers(1, 4, size=60) * unit)
+    tree = parse_scheme(scheme).fit(data).nodes
+    waiting = [(0, np.arange(60))]
+    for node, rows in waiting:
+        found = gains(data, rows)
+        best = max(found.values(), default=0)
+        if not tree.branches[node]:
+            assert best < 1e-5
+            continue
+        assert found[tree.attribute[node], tree.pivot[node]] == pytest.approx(best)
+        below = data.values[rows, tree.attribute[node]] < tree.pivot[node]
+        waiting += [(tree.first_child[node], rows[below]), (tree.first_child[node] + 1, rows[~below])]
+    assert len(waiting) > 20
+
+
+def test_a_full_tree_learns_a_large_dataset_by_heart():
+    rng = np.random.default_rng(1)
+    data = table(np.column_stack((rng.random((20_000, 2)), rng.integers(3, size=20_000))), 3)
+    assert (parse_scheme("RandomTree").fit(data).predict(data).argmax(axis=1) == data.targets).all()
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("line", Line)
+@pytest.mark.parametrize(
+    "values",
+    [np.empty((0, 2)), [[1, 0]], [[np.nan, 0], [np.nan, 1]], [[1, np.nan], [2, np.nan]], [[0], [1], [1]]],
+    ids=["empty", "one row", "no values", "no classes", "no attributes"],
+)
+def test_degenerate_data_still_gives_probabilities(scheme, line, values):
+    data = table(values, 2)
+    model = parse_scheme(scheme).fit(data, line)
+    assert model.predict(table(np.zeros((1, len(data.attributes))), 2)).sum() == pytest.approx(1)
+    assert model.describe()
+
+
+def test_a_stump_and_its_facts():
+    model = parse_scheme("DecisionStump").fit(bundled("iris.arff"))
+    assert model.facts() == {"root": "petallength", "threshold": 2.45}
+    assert [outcome for outcome, _ in model.tree().branches] == ["<= 2.45", "> 2.45", "is missing"]
+
+
+def test_a_regression_tree_prints_as_in_weka():
+    model = parse_scheme("REPTree -L 1").fit(bundled("cpu.arff"))
+    assert model.describe().splitlines()[4:] == [
+        "MMAX < 48000 : 88.93 (137/11641.7) [68/9187.97]",
+        "MMAX >= 48000 : 961.25 (2/13110.25) [2/84681.25]",
+        "",
+        "Size of the tree : 3",
+    ]
+    assert model.facts() == {"leaves": 2, "tree_size": 3, "root": "MMAX"}
+    assert [outcome for outcome, _ in model.tree().branches] == ["< 48000", ">= 48000"]
+
+
+@pytest.mark.parametrize(("line", "error"), [(Line.OLD, 0.4667), (Line.CURRENT, 2 / 47)])
+def test_out_of_bag_error_is_wekas(line, error):
+    model = parse_scheme("Bagging -I 1 -O").fit(bundled("iris.arff"), line)
+    assert model.facts()["out_of_bag_error"] == pytest.approx(error, abs=5e-5)
+
+
+def test_the_old_line_has_no_regression_forests():
+    with pytest.raises(EngineError, match="need a nominal class"):
+        parse_scheme("RandomForest").fit(bundled("cpu.arff"), Line.OLD)
+
+
+def test_a_forest_reports_its_progress():
+    seen = []
+    with watched(seen.append):
+        parse_scheme("RandomForest -I 4").fit(bundled("iris.arff"))
+    assert list(dict.fromkeys(seen)) == [0, 0.25, 0.5, 0.75]
