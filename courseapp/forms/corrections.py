@@ -100,7 +100,7 @@ class Override(AnswerCorrection):
 
 class Rerun(Correction, ExperimentForm):
     title = "Change the experiment"
-    about = "The key was computed with the wrong settings. This changes them for this question alone."
+    about = "The key was computed with the wrong settings. Change them for this question alone, or drop a stated value."
 
     def prepare(self) -> None:
         self.offer(usable_in(self.question.lesson.course))
@@ -123,7 +123,8 @@ class Rerun(Correction, ExperimentForm):
         ):
             kept["test"] = test
         kept |= {name: value for name, value in test.items() if name in changed - {"mode", "dataset"}}
-        return f"change the experiment's {', '.join(kept)}", corrections.rerunning(kept)
+        summary = f"change the experiment's {', '.join(kept)}" if kept else "use the computed key"
+        return summary, corrections.rerunning(kept)
 
 
 class Rounding(Correction):

@@ -5,6 +5,7 @@ from typing import Any
 
 from courseapp.content.answers import EVERY_VARIANT
 from courseapp.content.edit import Changes, question_fields, set_course_fields, set_fields
+from courseapp.content.experiments import SHORTCUTS
 from courseapp.content.folder import COURSE_FILE
 from courseapp.errors import Refusal
 from courseapp.grading.reading import read_number
@@ -26,7 +27,7 @@ def correct(question: Question, author: User, summary: str, edit: Edit) -> Chang
     course, file = question.lesson.course, lesson_file(question.lesson.slug)
     texts = current_texts(course)
     edited = set_fields(texts[file], question.slug, edit(question_fields(texts[file], question.slug)))
-    if edited == texts[file]:
+    if question_fields(edited, question.slug) == question_fields(texts[file], question.slug):
         raise Refusal("That is how the question stands already.")
     summary = f"{question.title}: {summary}"
     return propose(course, author, summary, texts={file: edited}, edited_from=texts, always_preview=True)
@@ -58,7 +59,10 @@ def rerunning(settings: Mapping[str, object]) -> Edit:
 
     def edit(fields: dict[str, Any]) -> Changes:
         key = {name: value for name, value in fields["key"].items() if name != "value"}
-        return {"key": {**key, "with": {**(key.get("with") or {}), **settings}}}
+        changes = dict(key.get("with") or {})
+        if "test" in settings:  # These shortcuts would win over the new test.
+            changes = {name: value for name, value in changes.items() if name not in SHORTCUTS}
+        return {"key": {**key, "with": {**changes, **settings}} if settings else key}
 
     return edit
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from django import template
+from django.conf import settings
 from django.urls import NoReverseMatch, reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -46,3 +47,8 @@ def tab(context: template.Context, label: str, name: str, *args: object, exact: 
     if path == address or (path.startswith(address) and not exact):
         return format_html('<a href="{}" aria-current="page">{}</a>', address, label)
     return format_html('<a href="{}">{}</a>', address, label)
+
+
+@register.simple_tag
+def sends_email() -> bool:
+    return bool(settings.EMAIL_HOST)

@@ -1,6 +1,8 @@
 import os
+import warnings
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.core.management import CommandParser
 
 from courseapp.celery import LANES, app
@@ -19,7 +21,9 @@ class Command(SiteCommand):
         end_with_parent()
         # Pages come first, then keys and regrades, then students' own runs.
         os.nice(5 if lane == "grading" else 10)
-        os.environ.update(C_FORCE_ROOT="1", CELERY_SKIP_CHECKS="1")
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
+        # Celery warns at length about running as root. `tenfold doctor` says it once.
+        warnings.simplefilter("ignore", SecurityWarning)
         flags = [f"--queues={lane}", f"--concurrency={processes}", f"--hostname={lane}-{os.getpid()}@%h"]
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
         app.start(["--quiet", "worker", *flags, *quiet, *(["--beat"] if lane == "grading" else [])])
