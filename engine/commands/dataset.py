@@ -37,7 +37,9 @@ def main(argv: list[str]) -> int:
     except EngineError as error:
         print(f"{arguments.file}: {error}", file=sys.stderr)
         return 1
-    print(json.dumps(as_json(data)) if arguments.json else "\n".join([*_described(data), *reading.notes]))
+    for note in reading.notes:
+        print(note, file=sys.stderr)
+    print(json.dumps(as_json(data)) if arguments.json else "\n".join(_described(data)).rstrip())
     return 0
 
 

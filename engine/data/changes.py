@@ -68,17 +68,20 @@ def _row_changes(old: Dataset, new: Dataset) -> Iterator[str]:
             return
         yield "The rows are in a different order, which changes the folds of a cross-validation."
     if added or removed:
-        yield f"{counted(added, 'row')} added and {removed:,} removed: there were {len(old):,} and are now {len(new):,}."
+        sizes = f"there were {len(old):,} and are now {len(new):,}"
+        yield f"{counted(added, 'row')} added and {removed:,} removed: {sizes}."
 
 
 def _cell_changes(old: Dataset, new: Dataset, names: list[str], differs: Bools) -> Iterator[str]:
     rows = np.flatnonzero(differs.any(axis=1))
     if len(rows):
         touched = [name for name, changed in zip(names, differs.any(axis=0), strict=True) if changed]
-        yield f"{counted(int(differs.sum()), 'value')} changed in {counted(len(rows), 'row')}, in {listed(touched)}."
+        values = counted(int(differs.sum()), "value")
+        yield f"{values} changed in {counted(len(rows), 'row')}, in {listed(touched)}."
     for row in rows[:_EXAMPLES].tolist():
         name = names[differs[row].argmax()]
-        yield f"Row {row + 1}: {shown(name)} was {_value(old, row, name)} and is now {_value(new, row, name)}."
+        was, now = _value(old, row, name), _value(new, row, name)
+        yield f"Row {row + 1}: {shown(name)} was {was} and is now {now}."
 
 
 def _value(data: Dataset, row: int, name: str) -> str:

@@ -93,10 +93,11 @@ def _gives_class(attribute: Attribute, values: Floats, data: Dataset) -> bool:
 
 def _duplicates(data: Dataset) -> Iterator[Finding]:
     if repeats := len(data) - len(np.unique(row_groups(data.values))):
+        verb = "repeats" if repeats == 1 else "repeat"
         yield Finding(
             "duplicates",
-            f"Of {counted(len(data), 'row')}, {repeats:,} {'repeats' if repeats == 1 else 'repeat'} an earlier "
-            "one exactly. Cross-validation may then test on a row that it also trained on.",
+            f"Of {counted(len(data), 'row')}, {repeats:,} {verb} an earlier one exactly. "
+            "Cross-validation may then test on a row that it also trained on.",
         )
 
 

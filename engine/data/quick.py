@@ -13,7 +13,7 @@ from engine.progress import steps
 
 LEAST_SIZE = 2_500_000
 """Below this many characters, importing pandas takes longer than it saves."""
-_PIECE = 1_500_000
+_PIECE = 3_000_000
 
 
 class Layout(NamedTuple):
@@ -32,10 +32,9 @@ class Grid(NamedTuple):
 
 def read_grid(text: str, start: int, layout: Layout) -> Grid | None:
     """None unless each row has every cell, and each numeric cell is a finite number or missing."""
-    lines = text.count("\n", start) + 1
-    if lines * len(layout.numeric) > 2 * limits.MAX_CELLS:
-        return None  # mostly blank lines
-    values = np.empty((lines, len(layout.numeric)))
+    width = len(layout.numeric)
+    # Room for as many rows as there could be. What is never written costs no memory.
+    values = np.empty((min(len(text), limits.MAX_CELLS) // width + 1, width))
     places: dict[int, dict[str, int]] = {at: {} for at, numeric in enumerate(layout.numeric) if not numeric}
     filled = 0
     for begin, end in steps(list(_pieces(text, start))):
@@ -44,7 +43,8 @@ def read_grid(text: str, start: int, layout: Layout) -> Grid | None:
                 filled += _fill(values[filled:], piece, layout, places)
             except (ValueError, OverflowError, csv.Error):
                 return None
-    return Grid(values[:filled], {column: list(found) for column, found in places.items()})
+    values.resize((filled, width), refcheck=False)
+    return Grid(values, {column: list(found) for column, found in places.items()})
 
 
 def _pieces(text: str, start: int) -> Iterator[tuple[int, int]]:
@@ -61,10 +61,14 @@ def _fill(values: Floats, piece: str, layout: Layout, places: dict[int, dict[str
     dialect: dict[str, Any] = {"delimiter": layout.separator, "skipinitialspace": True}
     dialect |= {"quotechar": layout.quote} if layout.quote else {"quoting": csv.QUOTE_NONE}
     # pandas takes its width from the first row, refuses longer rows and pads shorter ones.
-    if len(next(csv.reader([piece.partition("\n")[0]], **dialect))) != width or piece[0] == "\ufeff":
+    if (
+        len(next(csv.reader([piece[: piece.find("\n") + 1 or None]], **dialect))) != width
+        or piece[0] == "\ufeff"
+    ):
         raise ValueError("an irregular first row")
+    content = piece.encode()
     frame = pd.read_csv(
-        io.BytesIO(piece.encode()),
+        io.BytesIO(content),
         header=None,
         dtype=dict.fromkeys(places, object),
         keep_default_na=False,
@@ -75,16 +79,18 @@ def _fill(values: Floats, piece: str, layout: Layout, places: dict[int, dict[str
     )
     values = values[: len(frame)]
     separators = len(frame) * (width - 1)
-    for column, (_, cells) in enumerate(frame.items()):
+    for column, (_, series) in enumerate(frame.items()):
+        cells = series.to_numpy()
         if column in places:
-            codes, texts = pd.factorize(cells.to_numpy())
+            codes, texts = pd.factorize(cells)
             found = places[column]
             values[:, column] = np.array([found.setdefault(each, len(found)) for each in texts])[codes]
             separators += np.bincount(codes) @ [each.count(layout.separator) for each in texts]
         elif cells.dtype.kind in "fi":
-            values[:, column] = cells.to_numpy()
+            values[:, column] = cells
         else:
             raise ValueError("text among numbers")
-    if frame.shape[1] != width or separators != piece.count(layout.separator) or np.isinf(values).any():
+    present = np.count_nonzero(np.frombuffer(content, np.uint8) == ord(layout.separator))
+    if frame.shape[1] != width or separators != present or np.isinf(values).any():
         raise ValueError("a short row or an infinite number")
     return len(frame)

@@ -17,7 +17,7 @@ class Histogram:
     edges: list[float]
     """One more than the bars, for a numeric attribute. A value on an edge is in the bar below it."""
     counts: list[list[float]]
-    """For each bar or label, the weight of each class. A last figure is for instances with no nominal class."""
+    """For each bar or label, the weight of each class. A last figure is for rows with no such class."""
 
 
 @dataclass(frozen=True)

@@ -39,9 +39,10 @@ class AddNoise(Filter):
         if choices < 2:
             raise EngineError(f"AddNoise needs two labels or more, but {attribute.name!r} has {missing}.")
         labels = np.nan_to_num(data.values[:, column], nan=missing).astype(np.int64)
-        quotas = (np.bincount(labels, minlength=missing + 1) * self.percent / 100 + 0.5).astype(np.int64)
+        quotas = (np.bincount(labels, minlength=missing + 1) / 100 * self.percent + 0.5).astype(np.int64)
         quotas[missing] *= self.missing_too
-        _disturb(labels, _visiting_order(len(data), seeded(self.seed)), quotas, choices, seeded(self.seed))
+        rows = _visiting_order(len(data), seeded(self.seed))
+        _disturb(labels, rows, quotas, missing, choices, seeded(self.seed))
         values = data.values.copy()
         values[:, column] = np.where(labels == missing, np.nan, labels)
         return first_batch_only(data.with_columns(data.attributes, values, data.class_index))
@@ -58,10 +59,12 @@ def _visiting_order(count: int, state: Ints) -> Ints:
 
 
 @kernel
-def _disturb(labels: Ints, rows: Ints, quotas: Ints, choices: int, state: Ints) -> None:
+def _disturb(labels: Ints, rows: Ints, quotas: Ints, missing: int, choices: int, state: Ints) -> None:
     for row in rows:
         old = labels[row]
         if quotas[old] > 0:
             quotas[old] -= 1
+            if missing == 2 and old != missing:  # one of two labels can only become the other
+                labels[row] = 1 - old
             while labels[row] == old:
                 labels[row] = int(next_double(state) * choices)

@@ -11,8 +11,12 @@ from engine.data.dataset import Attribute, Dataset
 from engine.filters.base import Filter, Filtered
 from engine.filters.columns import Recoding, numeric_columns, recoded
 from engine.filters.ranges import positions
+from engine.kernel import kernel
+from engine.lines import Line
 from engine.printing import printed
 from engine.schemes.base import option
+
+_FEW_CUTS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,25 +33,29 @@ class Binning(Filter):
         chosen = set(positions(self.attributes, len(data.attributes), self.invert))
         return [column for column in numeric_columns(data, include_class).tolist() if column in chosen]
 
-    def binned(self, data: Dataset, cuts: Mapping[int, Floats]) -> Filtered:
+    def binned(self, data: Dataset, cuts: Mapping[int, Floats], line: Line) -> Filtered:
         names = [attribute.name for attribute in data.attributes]
-        return recoded(data, {column: self._recoding(names[column], each) for column, each in cuts.items()})
+        return recoded(
+            data, {column: self._recoding(names[column], each, line) for column, each in cuts.items()}
+        )
 
-    def _recoding(self, name: str, cuts: Floats) -> Recoding:
+    def _recoding(self, name: str, cuts: Floats, line: Line) -> Recoding:
         if self.binary and len(cuts):
             halves = [
-                Attribute(f"{name}_{number}", "nominal", self._labels([cut]))
+                Attribute(f"{name}_{number}", "nominal", self._labels([cut], line))
                 for number, cut in enumerate(cuts.tolist(), 1)
             ]
             return Recoding(halves, lambda column: (column[:, None] > cuts).astype(float))
-        whole = Attribute(name, "nominal", self._labels(cuts.tolist()))
-        return Recoding([whole], lambda column: cuts.searchsorted(column).astype(float))
+        whole = Attribute(name, "nominal", self._labels(cuts.tolist(), line))
+        if len(cuts) > _FEW_CUTS:
+            return Recoding([whole], lambda column: cuts.searchsorted(column).astype(float))
+        return Recoding([whole], lambda column: _bins(np.ascontiguousarray(column), cuts))
 
-    def _labels(self, cuts: list[float]) -> tuple[str, ...]:
+    def _labels(self, cuts: list[float], line: Line) -> tuple[str, ...]:
         if not cuts:
             return ("'All'",)
         if not self.numbered:
-            edges = ["-inf", *(printed(cut, self.precision) for cut in cuts)]
+            edges = ["-inf", *(printed(cut, self.precision, line) for cut in cuts)]
             labels = (*(f"'({low}-{high}]'" for low, high in pairwise(edges)), f"'({edges[-1]}-inf)'")
             # Weka gives up when cuts are so close that two ranges print alike.
             if len(set(labels)) == len(labels):
@@ -55,5 +63,11 @@ class Binning(Filter):
         return tuple(f"'B{number}of{len(cuts) + 1}'" for number in range(1, len(cuts) + 2))
 
 
-def bin_counts(cuts: Floats, column: Floats, weights: Floats) -> Floats:
-    return np.bincount(cuts.searchsorted(column), weights, len(cuts) + 1).astype(float)
+@kernel
+def _bins(column: Floats, cuts: Floats) -> Floats:
+    """How many cuts lie below each value. Counting them all beats searching, as it never branches."""
+    bins = np.zeros(len(column))
+    for cut in cuts:
+        for row in range(len(column)):
+            bins[row] += column[row] > cut
+    return bins

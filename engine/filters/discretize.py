@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.filters.base import Filtered
-from engine.filters.bins import Binning, bin_counts
+from engine.filters.bins import Binning
 from engine.kernel import kernel
 from engine.lines import Line
 from engine.schemes.base import option
@@ -28,7 +28,7 @@ class Discretize(Binning):
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
         columns = self.columns(data, self.include_class)
-        return self.binned(data, {column: self._cuts(data, column) for column in columns})
+        return self.binned(data, {column: self._cuts(data, column) for column in columns}, line)
 
     def _cuts(self, data: Dataset, column: int) -> Floats:
         values, weights = data.values[:, column].copy(), data.weights
@@ -37,15 +37,20 @@ class Discretize(Binning):
         if not len(values):
             return np.empty(0)
         if not self.equal_frequency:
-            bins = _likeliest_bins(values, weights, self.bins) if self.optimise else self.bins
-            return _equal_width(values, bins)
-        order = values.argsort()
-        total = float(weights[order].cumsum()[-1])
+            cuts = _equal_width(values, self.bins)
+            # Weka finds the best number of bins, yet keeps the width of the most that it tried.
+            return cuts[: _likeliest_bins(values, weights, self.bins) - 1] if self.optimise else cuts
+        if (weights == weights[0]).all():
+            values.sort()
+        else:
+            order = values.argsort()
+            values, weights = values[order], weights[order]
+        total = float(weights.cumsum()[-1])
         if self.bin_weight > 0:
             share, most = self.bin_weight, int(min(total / self.bin_weight, len(values)))
         else:
             share, most = total / self.bins, self.bins - 1
-        return _equal_frequency(values[order], weights[order], total, share, most)
+        return _equal_frequency(values, weights, total, share, most)
 
 
 def _equal_width(values: Floats, bins: int) -> Floats:
@@ -61,7 +66,8 @@ def _likeliest_bins(values: Floats, weights: Floats, most: int) -> int:
     for bins in range(1, most + 1 if high > low else 0):
         width = (high - low) / bins
         # Rounding can leave the greatest value above the last edge, and so in no bin.
-        counts = bin_counts(low + width * np.arange(1.0, bins + 1), values, weights)[:-1]
+        edges = low + width * np.arange(1.0, bins + 1)
+        counts = np.bincount(edges.searchsorted(values), weights, bins + 1)[:-1]
         if counts.min() >= 2 and (surprise := -(counts * np.log((counts - 1) / width)).sum()) < least:
             best, least = bins, surprise
     return best

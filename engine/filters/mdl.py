@@ -11,10 +11,11 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.kernel import inlined, kernel
+from engine.kernel import inlined, kernel, lean
 
 LN2 = math.log(2)
-FAYYAD, FEWER_CUTS, KONONENKO = range(3)
+FAYYAD, FEWER_CUTS, KONONENKO = 0, 1, 2
+"""Stopping criteria. FEWER_CUTS charges only for cuts between distinct values, and adds to either."""
 
 
 class Run(NamedTuple):
@@ -90,7 +91,7 @@ def _cuts(run: Run, class_count: int, criterion: int) -> Floats:
     return cuts[:found]
 
 
-@kernel
+@lean
 def _best_split(
     run: Run, start: int, end: int, moving: Floats, best: Floats, total: Floats
 ) -> tuple[int, int]:
@@ -110,6 +111,8 @@ def _best_split(
         if values[row] == values[row + 1]:
             continue
         candidates += 1
+        if _inside_one_class(run, row, start, end):
+            continue
         entropy = _entropy(moving, 0, 2, xlogx)
         if entropy < least:
             least, split = entropy, row + 1
@@ -119,13 +122,24 @@ def _best_split(
 
 
 @inlined
+def _inside_one_class(run: Run, row: int, start: int, end: int) -> bool:
+    """The best cut is never between two lone values of one class (Fayyad and Irani's theorem)."""
+    return bool(
+        run.classes[row] == run.classes[row + 1]
+        and run.weights[row + 1] > 0
+        and (row == start or run.values[row - 1] != run.values[row])
+        and (row + 2 == end or run.values[row + 1] != run.values[row + 2])
+    )
+
+
+@inlined
 def _xlogx(x: float, table: Floats) -> float:
-    if x <= 0:
-        return 0.0
-    return float(table[int(x)]) if x < len(table) and x == int(x) else x * math.log(x)
+    if 0 <= x < len(table) and x == int(x):
+        return float(table[int(x)])
+    return x * math.log(x) if x > 0 else 0.0
 
 
-@kernel
+@lean
 def _entropy(counts: Floats, first: int, last: int, xlogx: Floats) -> float:
     """Bits for the class of an instance, given which of these parts it is in."""
     nats = weight = 0.0
@@ -163,12 +177,13 @@ def _coding_cost(counts: Floats, part: int, classes: int) -> float:
 def _pays(best: Floats, total: Floats, gaps: int, candidates: int, criterion: int, xlogx: Floats) -> bool:
     """Whether the cut saves more bits than it takes to state."""
     classes, weight = _present(total, 0)
-    if criterion == KONONENKO:
-        after = math.log2(candidates) + _coding_cost(best, 0, classes) + _coding_cost(best, 1, classes)
+    place = math.log2(candidates if criterion & FEWER_CUTS else gaps)
+    if criterion & KONONENKO:
+        after = place + _coding_cost(best, 0, classes) + _coding_cost(best, 1, classes)
         return _coding_cost(total, 0, classes) > after
     before = _entropy(total, 0, 1, xlogx)
     saved = classes * before
     for part in range(2):
         saved -= _present(best, part)[0] * _entropy(best, part, part + 1, xlogx)
-    cost = math.log2(candidates if criterion == FEWER_CUTS else gaps) + math.log2(3.0**classes - 2) - saved
+    cost = place + math.log2(3.0**classes - 2) - saved
     return before - _entropy(best, 0, 2, xlogx) > cost / weight

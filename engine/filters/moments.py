@@ -89,10 +89,14 @@ def _running_spread(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
 
 @kernel
 def _mode(values: Floats, column: int, weights: Floats, labels: int) -> int:
+    """The first label gets whatever weight the others leave, so rounding breaks ties as in Weka."""
     counts = np.zeros(labels)
+    for weight in weights:
+        counts[0] += weight
     for row, weight in enumerate(weights):
         if not math.isnan(values[row, column]):
             counts[int(values[row, column])] += weight
+        counts[0] -= weight
     best = 0
     for label in range(labels):
         if counts[label] > counts[best]:

@@ -32,14 +32,14 @@ class NumericToNominal(Filter):
         columns = positions(self.attributes, len(data.attributes), self.invert)
         numeric = [column for column in columns if data.attributes[column].is_numeric]
         return recoded(
-            data, {each: _labelling(data.attributes[each], data.values[:, each]) for each in numeric}
+            data, {each: _labelling(data.attributes[each], data.values[:, each], line) for each in numeric}
         )
 
 
-def _labelling(attribute: Attribute, training: Floats) -> Recoding:
+def _labelling(attribute: Attribute, training: Floats, line: Line) -> Recoding:
     @cache
     def label(value: float) -> str:
-        return str(cell(value, attribute)) if attribute.type == "date" else printed(value, 6)
+        return str(cell(value, attribute)) if attribute.type == "date" else printed(value, 6, line)
 
     labels = tuple(dict.fromkeys(map(label, np.unique(training[~np.isnan(training)]).tolist())))
     indices = {text: index for index, text in enumerate(labels)}

@@ -26,5 +26,5 @@ class SupervisedDiscretize(Binning):
             raise EngineError(
                 f"Supervised Discretize needs a nominal class, but {target.name!r} is {target.type}."
             )
-        criterion = KONONENKO if self.kononenko else FEWER_CUTS if self.better_encoding else FAYYAD
-        return self.binned(data, mdl_cuts(data, self.columns(data), criterion))
+        criterion = (KONONENKO if self.kononenko else FAYYAD) + FEWER_CUTS * self.better_encoding
+        return self.binned(data, mdl_cuts(data, self.columns(data), criterion), line)

@@ -21,10 +21,10 @@ class SupervisedNominalToBinary(Indicating):
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
         columns = nominal_inputs(data, range(len(data.attributes)))
-        ranked = data.class_attribute.is_numeric
+        numeric_class = data.class_attribute.is_numeric
         if self.nominal and not self.every_label and (data.label_counts[columns] <= 2).all():
             return recoded(data, {})
-        if ranked:
+        if numeric_class:
             labelled = data.labelled()
             return recoded(data, {column: self._ladder(labelled, column) for column in columns})
         return recoded(data, {each: self.one_for_each_label(data.attributes[each], line) for each in columns})

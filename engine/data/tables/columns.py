@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -48,6 +49,7 @@ class TextColumn:
 
     def __init__(self, name: str, texts: list[str], codes: Ints, lines: Sequence[int] = ()) -> None:
         self.name, self.texts, self._codes, self._lines = name, texts, codes, lines
+        self._parsed: dict[str, Floats] = {}
 
     @classmethod
     def of(cls, name: str, cells: Iterable[str], lines: Sequence[int] = ()) -> "TextColumn":
@@ -58,12 +60,17 @@ class TextColumn:
     @cached_property
     def style(self) -> str | None:
         """The decimal mark, if this column's own numbers prove it."""
-        point, comma = (int(np.isfinite(self._numbers[style]).sum()) for style in (POINT, COMMA))
-        return None if point == comma or not self.is_mostly_numeric else POINT if point > comma else COMMA
+        if not self.is_mostly_numeric:
+            return None
+        point, comma = (int(np.isfinite(self._numbers(style)).sum()) for style in (POINT, COMMA))
+        return None if point == comma else POINT if point > comma else COMMA
 
     @cached_property
     def is_mostly_numeric(self) -> bool:
-        numeric = np.isfinite(self._numbers[POINT]) | np.isfinite(self._numbers[COMMA])
+        """Words such as NA, and a spreadsheet's errors, count for neither side."""
+        numeric = np.isfinite(self._numbers(POINT))
+        if self._has_commas:
+            numeric |= np.isfinite(self._numbers(COMMA))
         words = [at for at in np.flatnonzero(~numeric).tolist() if self.texts[at] not in MISSING]
         others = [at for at in words if self.texts[at].lower() not in _STAND_INS and self.texts[at][0] != "#"]
         counts = np.bincount(self._codes, minlength=len(self.texts))
@@ -78,37 +85,40 @@ class TextColumn:
             return self._dates(pattern)
         if kind in ("nominal", "string") or (choice is None and not self.is_mostly_numeric):
             return self._labels(kind == "string")
-        style = kind if kind in (POINT, COMMA) else self.style or file_style
-        return self._numeric(style, decided=choice is not None)
+        if kind in (POINT, COMMA):
+            return self._numeric(kind, decided=True)
+        plain = file_style == POINT and not self._has_commas
+        return self._numeric(POINT if plain else self.style or file_style, decided=choice is not None)
 
     @cached_property
-    def _numbers(self) -> dict[str, Floats]:
-        return {
-            style: np.array([styled_number(text, style) for text in self.texts], float)
-            for style in (POINT, COMMA)
-        }
+    def _has_commas(self) -> bool:
+        return any("," in text for text in self.texts)
+
+    def _numbers(self, style: str) -> Floats:
+        if style not in self._parsed:
+            self._parsed[style] = np.array([styled_number(text, style) for text in self.texts], float)
+        return self._parsed[style]
 
     def _labels(self, free_text: bool) -> Typed:
         labels: dict[str, int] = {}
         places = [
-            math.nan if text in MISSING else labels.setdefault(unguarded(text), len(labels))
+            math.nan if text in MISSING else labels.setdefault(cleaned(text), len(labels))
             for text in self.texts
         ]
         attribute = Attribute(self.name, "string" if free_text else "nominal", tuple(labels))
         note = None
         if alike := _spelt_alike(labels):
-            note = f"{shown(self.name)} has labels that differ only in capitals or spaces: {alike}."
+            note = f"{shown(self.name)} has labels that look like one, spelt in two ways: {alike}."
         return Typed(attribute, np.array(places, float)[self._codes], note)
 
     def _numeric(self, style: str | None, decided: bool) -> Typed:
-        numbers = self._numbers[style or POINT]
+        numbers = self._numbers(style or POINT)
         strays = [at for at in np.flatnonzero(np.isnan(numbers)).tolist() if self.texts[at] not in MISSING]
         listed = ", ".join(shown(self.texts[at]) for at in strays[:5]) + ", …" * (len(strays) > 5)
         known = np.flatnonzero(np.isfinite(numbers)).tolist()
-        units = {unit_of(self.texts[at]): at for at in known if not self.texts[at].replace(".", "").isdigit()}
-        units.pop("", None)
+        units = {unit: at for at in known if (unit := unit_of(self.texts[at]))}
         name, note, doubt = shown(self.name), None, None
-        unsure = [at for at in known if numbers[at] != self._numbers[COMMA][at]] if style is None else []
+        unsure = [at for at in known if numbers[at] != self._numbers(COMMA)[at]] if style is None else []
         if unsure:
             cause = f"in {name}, the mark in {shown(self.texts[unsure[0]])} may set off decimals or thousands"
             doubt = self._doubt(cause, unsure[0], POINT, COMMA)
@@ -148,6 +158,11 @@ class TextColumn:
         return self._lines[int(np.argmax(self._codes == at))] if self._lines else None
 
 
+def cleaned(text: str) -> str:
+    """A name or label with one spelling for each accent, and without the guard that an export adds."""
+    return unguarded(normalize("NFC", text))
+
+
 def _is_date(text: str, pattern: str) -> bool:
     try:
         parse_date(text, pattern)
@@ -159,6 +174,8 @@ def _is_date(text: str, pattern: str) -> bool:
 def _spelt_alike(labels: Iterable[str]) -> str | None:
     seen: dict[str, str] = {}
     for label in labels:
-        if (first := seen.setdefault("".join(label.casefold().split()), label)) != label:
+        if (
+            first := seen.setdefault("".join(normalize("NFKC", label).casefold().split()).rstrip("."), label)
+        ) != label:
             return f"{shown(first)} and {shown(label)}"
     return None

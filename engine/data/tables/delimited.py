@@ -10,19 +10,23 @@ from engine.data import limits, quick
 from engine.data.reading import Choices, Reading
 from engine.data.tables.columns import MISSING, TextColumn
 from engine.data.tables.numbers import COMMA
-from engine.data.tables.read import read_table, title_notes
-from engine.data.tables.rows import SEPARATORS, Dialect, Table, csv_table, dialect_of
+from engine.data.tables.read import TOTALS, read_table, title_notes
+from engine.data.tables.rows import SEPARATORS, Dialect, Table, csv_rows, dialect_of, table_of
 
 _FILLED_LINE = re.compile(r"^[ \t;,|]*+.+", re.MULTILINE)
-_SAMPLE = 200
+_SAMPLE = 60
 
 
 def read_csv(relation: str, text: str, choices: Choices) -> Reading:
     dialect = dialect_of(text)
-    if header := next(csv_table(text, dialect).rows, None):
+    if header := next(table_of(csv_rows(text, dialect)).rows, None):
         limits.check_rows(text, _line_start(text, header.line + 1), _FILLED_LINE, len(header.cells))
     reading = read_plain_csv(relation, text, dialect, choices) if len(text) >= quick.LEAST_SIZE else None
-    reading = reading or read_table(relation, csv_table(text, dialect), choices, _usual_style(dialect))
+    reading = reading or read_table(
+        relation, table_of(csv_rows(text, dialect)), choices, _usual_style(dialect)
+    )
+    if dialect.separator == ",":
+        return reading
     return replace(
         reading, notes=(f"Cells are separated by {SEPARATORS[dialect.separator]}.", *reading.notes)
     )
@@ -30,7 +34,7 @@ def read_csv(relation: str, text: str, choices: Choices) -> Reading:
 
 def read_plain_csv(relation: str, text: str, dialect: Dialect, choices: Choices) -> Reading | None:
     """The reference reader takes the first rows, and pandas all of them. None if anything is irregular."""
-    titles, rows = csv_table(text, dialect)
+    titles, rows = table_of(csv_rows(text, dialect))
     head = list(islice(rows, _SAMPLE))
     sample = read_table(relation, Table(titles, iter(head)), choices, _usual_style(dialect))
     attributes = list(sample.data.attributes)
@@ -54,7 +58,7 @@ def read_plain_csv(relation: str, text: str, dialect: Dialect, choices: Choices)
         column = TextColumn(name, [each.strip() for each in texts], grid.values[:, at].astype(np.int64))
         choice = choices.types.get(name)
         labels = choice in ("nominal", "string") if choice else not column.is_mostly_numeric
-        if not labels or name in column.texts:
+        if not labels or name in column.texts or any(each.lower() in TOTALS for each in column.texts):
             return None
         attributes[at], grid.values[:, at], note, _ = column.typed(choice, None)
         notes += [note] if note else []

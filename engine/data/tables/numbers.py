@@ -6,18 +6,21 @@ from engine.data.cells import parse_number
 
 POINT, COMMA = "decimal-point", "decimal-comma"
 
+_SIGNS = frozenset("$€£¥%")
 _UNIT = re.compile(r"^([-+(]?)([$€£¥])\s?|\s?([$€£¥%])(\)?)$")
+# Thousands are grouped in threes, or as in India: 12,34,567.
+_GROUPED = {POINT: r"(?:,\d\d)*(?:[,\s'’]\d{3})+", COMMA: r"(?:[.\s'’]\d{3})+"}
 _STYLES = {
     style: re.compile(
-        rf"(?P<whole>[-+]?(?:[1-9]\d{{0,2}}(?:(?:,\d{{2}}){{0,{2 * (style == POINT)}}}[{group}\s'’]\d{{3}})+|\d*))"
+        rf"(?P<whole>[-+]?(?:[1-9]\d?\d?{_GROUPED[style]}|\d*))"
         rf"(?:[{mark}](?P<fraction>\d*))?(?P<power>[eE][-+]?\d+)?"
     )
-    for style, mark, group in ((POINT, ".", ","), (COMMA, ",", "."))
+    for style, mark in ((POINT, "."), (COMMA, ","))
 }
 
 
 def unit_of(text: str) -> str:
-    match = _UNIT.search(text)
+    match = None if _SIGNS.isdisjoint(text) else _UNIT.search(text)
     return match[2] or match[3] if match else ""
 
 

@@ -11,15 +11,14 @@ from engine.data import limits
 from engine.data.cells import parse_number
 from engine.data.dataset import Dataset
 from engine.data.reading import Choices, Doubt, Reading
-from engine.data.tables.columns import MISSING, TextColumn, Typed
+from engine.data.tables.columns import MISSING, TextColumn, Typed, cleaned
 from engine.data.tables.numbers import POINT, styled_number
 from engine.data.tables.rows import Row, Table
-from engine.data.tables.write import unguarded
 from engine.data.text import shown
 from engine.errors import DataError
 
 _BATCH_CELLS = 200_000
-_TOTALS = ("total", "totals", "sum", "grand total")
+TOTALS = ("total", "total:", "totals", "sum", "grand total")
 
 
 def read_table(relation: str, table: Table, choices: Choices, usual_style: str | None) -> Reading:
@@ -32,17 +31,28 @@ def read_table(relation: str, table: Table, choices: Choices, usual_style: str |
     cells = _Cells(header, table.rows if headed else chain([first], table.rows))
     names = _names(header, cells)
     style = _file_style(cells, names, usual_style)
-    typed = [cells.column(at, name).typed(choices.types.get(name), style) for at, name in names.items()]
+
+    def columns() -> list[Typed]:
+        return [cells.column(at, name).typed(choices.types.get(name), style) for at, name in names.items()]
+
+    typed, notes = columns(), title_notes(table.titles)
+    if next(filter(None, cells.last.cells), "").lower() in TOTALS:
+        if _adds_up(typed):
+            notes.append(f"Line {cells.last.line} is left out, as it holds the totals.")
+            cells.drop_last()
+            typed = columns()
+        else:
+            notes.append(f"Line {cells.last.line} is named like a total, but doesn't add up, so it is kept.")
     doubts = [column.doubt for column in typed if column.doubt]
     if choices.header is None and _looks_like_values([header.cells[at] for at in names], typed):
         cause = (
             f"the first row, {shown(','.join(first.cells))}, looks like values. Say whether it is a header"
         )
         doubts.insert(0, Doubt(cause, first.line))
-    notes = title_notes(table.titles) + [column.note for column in typed if column.note]
+    notes += [column.note for column in typed if column.note]
     values = np.column_stack([column.values for column in typed])
     data = Dataset(relation, tuple(column.attribute for column in typed), values, np.ones(len(values)))
-    return Reading(data, (*notes, *cells.notes), tuple(doubts))
+    return Reading(data, tuple(notes), tuple(doubts))
 
 
 def title_notes(titles: list[Row]) -> list[str]:
@@ -55,7 +65,7 @@ class _Cells:
     """The body of a table, kept compactly: each batch of a column is one string."""
 
     def __init__(self, header: Row, rows: Iterator[Row]) -> None:
-        self.notes: list[str] = []
+        self.last = Row(0, [])
         self._lines = array("q")
         self._batches: list[list[str]] = [[] for _ in header.cells]
         while batch := list(islice(rows, _BATCH_CELLS // len(header.cells) + 1)):
@@ -64,25 +74,24 @@ class _Cells:
             columns = zip(*(_fitted(row, header) for row in batch), strict=True)
             for batches, column in zip(self._batches, columns, strict=True):
                 batches.append("\0".join(column))
-            self.notes = _total_notes(batch[-1])
+            self.last = batch[-1]
 
     def column(self, at: int, name: str) -> TextColumn:
         return TextColumn.of(
             name, chain.from_iterable(each.split("\0") for each in self._batches[at]), self._lines
         )
 
+    def drop_last(self) -> None:
+        self._lines.pop()
+        for batches in self._batches:
+            rest, separator, _ = batches.pop().rpartition("\0")
+            batches += [rest] if separator else []
+
     def is_empty(self, at: int) -> bool:
         return not any(batch.strip("\0") for batch in self._batches[at])
 
     def has_commas(self, at: int) -> bool:
         return any("," in batch for batch in self._batches[at])
-
-
-def _total_notes(last: Row) -> list[str]:
-    word = next(filter(None, last.cells), "")
-    return [f"The last row looks like a total, yet is read as an instance: {shown(word)}."] * (
-        word.lower() in _TOTALS
-    )
 
 
 def _fitted(row: Row, header: Row) -> list[str]:
@@ -108,7 +117,7 @@ def _fitted(row: Row, header: Row) -> list[str]:
 def _names(header: Row, cells: _Cells) -> dict[int, str]:
     """By position. A column with neither a name nor a value is only a margin."""
     names = {
-        at: unguarded(name) or f"column {at + 1}"
+        at: cleaned(name) or f"column {at + 1}"
         for at, name in enumerate(header.cells)
         if name or not cells.is_empty(at)
     }
@@ -121,10 +130,21 @@ def _names(header: Row, cells: _Cells) -> dict[int, str]:
 
 def _file_style(cells: _Cells, names: dict[int, str], usual: str | None) -> str | None:
     """The decimal mark, if all the columns that prove one agree."""
-    if not any(map(cells.has_commas, names)):
+    commas = any(
+        cells.has_commas(at) and cells.column(at, name).is_mostly_numeric for at, name in names.items()
+    )
+    if not commas and usual is None:
         return POINT
     proved = {cells.column(at, name).style for at, name in names.items()} - {None}
-    return usual if not proved else proved.pop() if len(proved) == 1 else None
+    if not proved:
+        return usual if commas else None
+    return proved.pop() if len(proved) == 1 else None
+
+
+def _adds_up(columns: list[Typed]) -> bool:
+    """Whether each number in the last row is the sum of those above it."""
+    numeric = [each.values for each in columns if each.attribute.is_numeric and not np.isnan(each.values[-1])]
+    return bool(numeric) and all(np.isclose(np.nansum(each[:-1]), each[-1], rtol=0.01) for each in numeric)
 
 
 def _looks_like_values(names: list[str], columns: list[Typed]) -> bool:

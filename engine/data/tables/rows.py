@@ -35,9 +35,9 @@ class Table(NamedTuple):
     """The header, if there is one, comes first. Cells are trimmed, and rows may differ in length."""
 
 
-def csv_table(text: str, dialect: Dialect | None = None) -> Table:
+def csv_table(text: str) -> Table:
     limits.check_lines(text)
-    return table_of(_csv_rows(text, dialect or dialect_of(text)))
+    return table_of(csv_rows(text, dialect_of(text)))
 
 
 def table_of(rows: Iterable[Row]) -> Table:
@@ -53,7 +53,7 @@ def table_of(rows: Iterable[Row]) -> Table:
 
 def dialect_of(text: str) -> Dialect:
     """The separator that cuts the most rows into the same number of cells."""
-    head = text[:200_000]
+    head = text[:20_000]
     # Weka itself saves CSV with single quotes.
     single = re.search(r"(?m)(^|,)'[^'\n]*'(,|$)", head) and not re.search(r'(?m)(^|[\t;,|]) *"', head)
     quote = "'" if single and not re.search(r"(?m)(^|,)'(?!(\\.|[^'\\\n])*+'(,|$))", text) else '"'
@@ -68,13 +68,13 @@ def dialect_of(text: str) -> Dialect:
 def _regularity(text: str, dialect: Dialect) -> int:
     widths: Counter[int] = Counter()
     with suppress(DataError):  # a wrong separator breaks the quoting; a real fault is reported later
-        for row in islice((row for row in _csv_rows(text, dialect) if any(row.cells)), _SAMPLE):
+        for row in islice((row for row in csv_rows(text, dialect) if any(row.cells)), _SAMPLE):
             widths[len(row.cells)] += 1
     lone = widths.pop(1, 0)
     return max(widths.values()) if widths and 3 * widths.total() >= lone else 0
 
 
-def _csv_rows(text: str, dialect: Dialect) -> Iterator[Row]:
+def csv_rows(text: str, dialect: Dialect) -> Iterator[Row]:
     # Blanks after a closing quote are harmless, but anything else there means that a quote is unbalanced.
     padding = re.compile(rf'(?<=") +(?=[{dialect.separator}\n]|$)')
     lines = (_unpadded(match[0], padding) for match in _LINE.finditer(text))

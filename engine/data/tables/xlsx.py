@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from python_calamine import (
     CalamineError,
@@ -45,10 +46,11 @@ def _chosen(book: CalamineWorkbook, names: tuple[str, ...], wanted: str | None) 
     """Unless one is asked for, the first sheet with a table on it, and not just a note."""
     if not names or (wanted is not None and wanted not in names):
         raise DataError(f"there is no sheet {shown(wanted or '')}. The sheets are: {shown(', '.join(names))}")
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if wanted is not None:
-        return book.get_sheet_by_name(wanted)
-    tables = (sheet for sheet in map(book.get_sheet_by_name, names) if min(sheet.height, sheet.width) > 1)
-    return next(tables, None) or book.get_sheet_by_name(names[0])
+        return load(wanted)
+    tables = (sheet for sheet in map(load, names) if min(sheet.height, sheet.width) > 1)
+    return next(tables, None) or load(names[0])
 
 
 def _text(value: object) -> str:
