@@ -19,7 +19,6 @@ from engine.lines.functions import FINE_MODEL_TREE_SPLITS, REGRESSION_BY_LU, SLI
 from engine.printing import printed
 from engine.random import seeded, shuffle
 from engine.schemes.base import option
-from engine.sorting import PENDING
 
 FILTERS = ("ReplaceMissingValues", "supervised.attribute.NominalToBinary", "RemoveUseless")
 
@@ -50,7 +49,6 @@ class M5P(Learner):
             constant_models=self.regression_tree,
             recipe=Recipe(WEAKEST_FIRST, True, 1e-8, REGRESSION_BY_LU.on(line)),
             slips_from=data.class_column if SLIPPED_COEFFICIENTS.on(line) else len(data.attributes),
-            sorting_room=np.empty(PENDING, np.int64),
         )
         nodes, errors = build(class_last(data), data.weights, rows, plan)
         if not self.unsmoothed:

@@ -23,11 +23,15 @@ def _logistic(rng: Random, data: Dataset) -> str:
 def _smo(rng: Random, data: Dataset) -> str:
     kernel = f'-K "weka.classifiers.functions.supportVector.{rng.choice(KERNELS)}"'
     general = flags(rng, f"-C {rng.choice([0.1, 2, 10])}", "-N 1", f"-W {rng.randint(2, 99)}", "-L 0.01")
-    return f"{general} {flags(rng, rng.choice(['-M', '-M -V 3']), chance=0.15)} {flags(rng, kernel, chance=0.5)}"
+    return (
+        f"{general} {flags(rng, rng.choice(['-M', '-M -V 3']), chance=0.15)} {flags(rng, kernel, chance=0.5)}"
+    )
 
 
 def _via_regression(rng: Random, data: Dataset) -> str:
-    return rng.choice(["", f"-W M5P -- {_m5p(rng, data)}", f"-W LinearRegression -- {_linear_regression(rng, data)}"])
+    return rng.choice(
+        ["", f"-W M5P -- {_m5p(rng, data)}", f"-W LinearRegression -- {_linear_regression(rng, data)}"]
+    )
 
 
 OPTIONS: Options = {

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats
 from engine.kernel import kernel, lean
+from engine.learners.forests.fusing import fused
 from engine.learners.linear.normal_equations import Equations, equations_of, solve
 
 WEAKEST_FIRST, KEEP_ALL, GREEDY = 0, 1, 2
@@ -65,7 +66,7 @@ def _simplify(columns: Floats, equations: Equations, best: Floats, kept: Bools, 
         kept[dropped] = False
 
 
-@lean
+@fused
 def _extremes(equations: Equations, coefficients: Floats, kept: Bools) -> tuple[int, int]:
     """The kept attribute with the least standardised coefficient, and the most collinear; -1 for none."""
     weakest = strongest = -1
@@ -80,7 +81,7 @@ def _extremes(equations: Equations, coefficients: Floats, kept: Bools) -> tuple[
     return weakest, strongest
 
 
-@lean
+@fused
 def _squared_error(columns: Floats, coefficients: Floats, fitted: Floats) -> float:
     apply_linear(columns, coefficients, fitted)
     total, last = 0.0, len(columns) - 1

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
 from engine.kernel import lean
+from engine.learners.forests.fusing import fused
 
 LARGEST_LOG = math.log(sys.float_info.max)
 
@@ -27,7 +28,7 @@ class Likelihood(NamedTuple):
 @lean
 def loss_and_gradient(problem: Likelihood, point: Floats, gradient: Floats) -> float:
     _score(problem, point)
-    loss = _scores_to_residuals(problem)
+    loss = _two_class_residuals(problem) if len(problem.scores) == 1 else _scores_to_residuals(problem)
     columns, residuals = problem.columns, problem.scores
     width = len(columns)
     for label in range(len(residuals)):
@@ -49,7 +50,7 @@ def loss_and_gradient(problem: Likelihood, point: Floats, gradient: Floats) -> f
     return loss
 
 
-@lean
+@fused
 def _score(problem: Likelihood, point: Floats) -> None:
     columns, scores = problem.columns, problem.scores
     width, size = columns.shape
@@ -63,7 +64,7 @@ def _score(problem: Likelihood, point: Floats) -> None:
                 scores[label, row] += coefficient * columns[column, row]
 
 
-@lean
+@fused
 def _scores_to_residuals(problem: Likelihood) -> float:
     """Replace each score by its weighted error in probability, and return the loss."""
     scores = problem.scores
@@ -85,10 +86,28 @@ def _scores_to_residuals(problem: Likelihood) -> float:
         share = weight / total
         for label in range(last):
             scores[label, row] = scores[label, row] * share - (weight if label == actual else 0.0)
-        # One logarithm of a product serves for many unweighted instances.
-        if weight == 1 and product < 1e100:
-            product *= total
-        else:
-            loss += weight * math.log(total)
-            loss, product = loss + math.log(product), 1.0
+        loss, product = _add_log(loss, product, weight, total)
     return loss + math.log(product)
+
+
+@fused
+def _two_class_residuals(problem: Likelihood) -> float:
+    """The same, with one exponential an instance and no branch on its class."""
+    scores = problem.scores[0]
+    loss, product, lowest = 0.0, 1.0, 0.0
+    for row in range(len(scores)):
+        score, weight, is_first = scores[row], problem.weights[row], 1.0 - problem.classes[row]
+        lesser = math.exp(-abs(score))
+        lowest = min(lowest, score)
+        loss += weight * (max(score, 0.0) - is_first * score)
+        scores[row] = weight * (max(lesser, 1.0 * (score > 0)) / (1 + lesser) - is_first)
+        loss, product = _add_log(loss, product, weight, 1 + lesser)
+    return math.inf if problem.overflows and -lowest > LARGEST_LOG else loss + math.log(product)
+
+
+@fused
+def _add_log(loss: float, product: float, weight: float, value: float) -> tuple[float, float]:
+    """Add to `loss + log(product)`. One logarithm of a product serves for many unweighted instances."""
+    if weight != 1:
+        return loss + weight * math.log(value), product
+    return (loss, product * value) if product < 1e100 else (loss + math.log(product), value)

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from engine.arrays import Floats
-from engine.kernel import lean
+from engine.learners.forests.fusing import fused
 from engine.learners.linear.likelihood import Likelihood, loss_and_gradient
 
 NEGLIGIBLE = 2.0**-26
@@ -29,7 +29,7 @@ class Trial(NamedTuple):
     slope: float
 
 
-@lean
+@fused
 def dot(first: Floats, second: Floats) -> float:
     total = 0.0
     for place in range(len(first)):
@@ -37,7 +37,7 @@ def dot(first: Floats, second: Floats) -> float:
     return total
 
 
-@lean
+@fused
 def relative_size(move: Floats, point: Floats) -> float:
     largest = 0.0
     for place in range(len(move)):
@@ -45,7 +45,7 @@ def relative_size(move: Floats, point: Floats) -> float:
     return largest
 
 
-@lean
+@fused
 def search_line(problem: Likelihood, ray: Ray, loss: float, reach: float) -> float:
     """Move `ray.point` and its gradient from the origin, by at most `reach`. Returns the loss there."""
     length = math.sqrt(dot(ray.direction, ray.direction))
@@ -75,7 +75,7 @@ def search_line(problem: Likelihood, ray: Ray, loss: float, reach: float) -> flo
     return _narrow(problem, ray, start, low, high, shortest)
 
 
-@lean
+@fused
 def _try(problem: Likelihood, ray: Ray, step: float) -> Trial:
     for place in range(len(ray.point)):
         ray.point[place] = ray.origin[place] + step * ray.direction[place]
@@ -83,7 +83,7 @@ def _try(problem: Likelihood, ray: Ray, step: float) -> Trial:
     return Trial(step, loss, dot(ray.gradient, ray.direction))
 
 
-@lean
+@fused
 def _try_finite(problem: Likelihood, ray: Ray, step: float) -> Trial:
     trial = _try(problem, ray, step)
     while not math.isfinite(trial.loss) and trial.step > 0:
@@ -91,17 +91,17 @@ def _try_finite(problem: Likelihood, ray: Ray, step: float) -> Trial:
     return trial
 
 
-@lean
+@fused
 def _falls(start: Trial, trial: Trial) -> bool:
     return trial.loss <= start.loss + DECREASE * trial.step * start.slope
 
 
-@lean
+@fused
 def _flattens(start: Trial, trial: Trial) -> bool:
     return trial.slope >= FLATTENING * start.slope
 
 
-@lean
+@fused
 def _shorter_step(start: Trial, last: Trial, before: Trial) -> float:
     """The minimum of the parabola through the first failure, or of the cubic through the last two."""
     bend = (last.loss - start.loss - last.step * start.slope) / (last.step * last.step)
@@ -117,7 +117,7 @@ def _shorter_step(start: Trial, last: Trial, before: Trial) -> float:
     return best if best > 0.1 * last.step else 0.1 * last.step
 
 
-@lean
+@fused
 def _narrow(problem: Likelihood, ray: Ray, start: Trial, low: Trial, high: Trial, shortest: float) -> float:
     """Look between a step that is too short and one that is too long."""
     while high.step - low.step >= shortest:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
+from engine.learners.forests.fusing import fused
 from engine.learners.linear.solvers import solve_by_cholesky, solve_by_lu
 
 
@@ -40,7 +41,7 @@ def equations_of(columns: Floats, weights: Floats, old_arithmetic: bool) -> Equa
     return Equations(means, deviations, products, old_arithmetic)
 
 
-@lean
+@fused
 def _moments(columns: Floats, weights: Floats, by_squares: bool, means: Floats, deviations: Floats) -> None:
     """The variance is from the sum of squares, or else by West's running update."""
     width, size = columns.shape
@@ -70,7 +71,7 @@ def _moments(columns: Floats, weights: Floats, by_squares: bool, means: Floats, 
             deviations[column] = 0.0 if by_squares else np.nan
 
 
-@lean
+@fused
 def _cross_products(design: Floats, products: Floats) -> None:
     last = len(design) - 1
     for column in range(last):

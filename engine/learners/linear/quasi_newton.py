@@ -9,7 +9,8 @@ import math
 import numpy as np
 
 from engine.arrays import Floats
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
+from engine.learners.forests.fusing import fused
 from engine.learners.linear.likelihood import Likelihood, loss_and_gradient
 from engine.learners.linear.line_search import NEGLIGIBLE, Ray, dot, relative_size, search_line
 
@@ -53,7 +54,7 @@ def minimise(problem: Likelihood, point: Floats, iterations: int, wobble: Floats
     return iterations
 
 
-@lean
+@fused
 def _times_inverse(moves: Floats, images: Floats, updates: int, vector: Floats, result: Floats) -> None:
     for place in range(len(vector)):
         result[place] = vector[place]
@@ -66,7 +67,7 @@ def _times_inverse(moves: Floats, images: Floats, updates: int, vector: Floats, 
             result[place] += along_move * images[update, place] + along_image * moves[update, place]
 
 
-@lean
+@fused
 def _is_level(ray: Ray, loss: float) -> bool:
     steepest = 0.0
     for place in range(len(ray.gradient)):

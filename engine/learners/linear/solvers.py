@@ -8,6 +8,7 @@ import math
 
 from engine.arrays import Floats
 from engine.kernel import lean
+from engine.learners.forests.fusing import fused
 
 BLOCK = 64
 """LAPACK factorises this many columns at a time, which regroups the sums of a larger matrix."""
@@ -68,7 +69,7 @@ def solve_by_cholesky(matrix: Floats, vector: Floats) -> bool:
     return True
 
 
-@lean
+@fused
 def _column_product(matrix: Floats, first: int, second: int, start: int, stop: int) -> float:
     total = 0.0
     for row in range(start, stop):
@@ -76,7 +77,7 @@ def _column_product(matrix: Floats, first: int, second: int, start: int, stop: i
     return total
 
 
-@lean
+@fused
 def _substitute_back(upper: Floats, vector: Floats) -> None:
     for column in range(len(vector) - 1, -1, -1):
         vector[column] /= upper[column, column]

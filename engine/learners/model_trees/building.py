@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
+from engine.learners.forests.fusing import fused
 from engine.learners.linear.least_squares import Recipe, apply_linear, least_squares
 from engine.learners.model_trees.splits import best_split, deviation
 from engine.learners.trees.flat import AT_MOST, Tree, branch_out, new_tree, tree_with_room
@@ -31,7 +32,6 @@ class Plan(NamedTuple):
     recipe: Recipe
     slips_from: int
     """Where coefficients slip one place along in a model of every attribute. See `SLIPPED_COEFFICIENTS`."""
-    sorting_room: Ints
 
 
 @kernel
@@ -75,7 +75,7 @@ def _grow(columns: Floats, rows: Ints, plan: Plan, spread: float) -> tuple[Tree,
         tree.total[node] = len(rows)
         if len(rows) < max(plan.min_instances, 4) or deviation(columns[-1], rows) < FLAT * spread:
             continue
-        split = best_split(columns, rows, plan.tolerance, plan.sorting_room)
+        split = best_split(columns, rows, plan.tolerance)
         if split.attribute < 0:
             continue
         parted, middle = np.empty(len(rows), np.int64), 0
@@ -126,7 +126,7 @@ def _fit_model(
     return terms
 
 
-@lean
+@fused
 def _root_mean_square(residuals: Floats, weights: Floats, rows: Ints) -> float:
     squares = total = 0.0
     for row in rows:
@@ -135,7 +135,7 @@ def _root_mean_square(residuals: Floats, weights: Floats, rows: Ints) -> float:
     return math.sqrt(squares / total)
 
 
-@lean
+@fused
 def _optimism(instances: int, parameters: int) -> float:
     """How much the error on fresh data is expected to exceed that on the training data."""
     return (instances + 2 * parameters) / (instances - parameters) if instances > parameters else 10.0

@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.kernel import kernel, lean
-from engine.sorting import quicksort
+from engine.learners.forests.fusing import fused
+from engine.sorting import PENDING, quicksort
 
 CLEARLY_BETTER = 1e-6
 """A later attribute must beat an earlier one by this much."""
@@ -26,14 +27,14 @@ class Root(NamedTuple):
 
 
 @kernel
-def best_split(columns: Floats, rows: Ints, tolerance: float, room: Ints) -> Split:
+def best_split(columns: Floats, rows: Ints, tolerance: float) -> Split:
     """The attribute is -1 if there is none. Values within `tolerance` are never parted.
 
     This sorts `rows` by each attribute in turn. One sort at the root would be quicker, but the order that
     is left decides the rounding of the node's regression, and so which of two collinear attributes stays.
     """
     size, last = len(rows), len(columns) - 1
-    keys, targets = np.empty(size), np.empty(size)
+    keys, targets, room = np.empty(size), np.empty(size), np.empty(PENDING, np.int64)
     best = Split(-np.inf, -1, 0.0)
     for attribute in range(last):
         for place in range(size):
@@ -49,14 +50,16 @@ def best_split(columns: Floats, rows: Ints, tolerance: float, room: Ints) -> Spl
     return best
 
 
-@lean
+@fused
 def _best_cut(keys: Floats, targets: Floats, tolerance: float, to_beat: float) -> tuple[float, int]:
     """The best gain, and the last place on its left, or -1. Each side gets about a fifth of the rows or more."""
     size = len(keys)
     margin = max(size // 5, 1)
     left_sum, left_squares = _sums(targets, 0, margin)
     right_sum, right_squares = _sums(targets, margin, size)
-    whole = known_left = known_right = _root(_variance(size, left_sum + right_sum, left_squares + right_squares))
+    whole = known_left = known_right = _root(
+        _variance(size, left_sum + right_sum, left_squares + right_squares)
+    )
     best_gain, best_cut = to_beat, -1
     for cut in range(margin, size - margin - 1):
         target = targets[cut]
@@ -68,7 +71,9 @@ def _best_cut(keys: Floats, targets: Floats, tolerance: float, to_beat: float) -
         left_variance = _variance(left, left_sum, left_squares)
         right_variance = _variance(right, right_sum, right_squares)
         # Roots are dear, and nearly every cut can be ruled out from the last ones taken.
-        least = left * _root_floor(left_variance, known_left) + right * _root_floor(right_variance, known_right)
+        least = left * _root_floor(left_variance, known_left) + right * _root_floor(
+            right_variance, known_right
+        )
         if least * (1 - 1e-9) > size * (whole.root - best_gain):
             continue
         known_left, known_right = _root(left_variance), _root(right_variance)
@@ -78,19 +83,19 @@ def _best_cut(keys: Floats, targets: Floats, tolerance: float, to_beat: float) -
     return best_gain, best_cut
 
 
-@lean
+@fused
 def _root(variance: float) -> Root:
     return Root(variance**0.2, 1 / variance)
 
 
-@lean
+@fused
 def _root_floor(variance: float, known: Root) -> float:
     """No more than the fifth root: a parabola that touches it at a known point, and lies below it."""
     change = variance * known.reciprocal - 1
     return known.root * (1 + change * (0.2 - 0.1 * change)) if -0.25 < change < 1 else 0.0
 
 
-@lean
+@fused
 def _sums(targets: Floats, start: int, stop: int) -> tuple[float, float]:
     total = squares = 0.0
     for place in range(start, stop):
@@ -99,7 +104,7 @@ def _sums(targets: Floats, start: int, stop: int) -> tuple[float, float]:
     return total, squares
 
 
-@lean
+@fused
 def _variance(count: int, total: float, squares: float) -> float:
     return abs((count * squares - total * total) / (float(count) * count))
 

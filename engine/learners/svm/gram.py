@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inlined, kernel, lean
+from engine.kernel import kernel, lean
+from engine.learners.forests.fusing import fused
 
 CACHE_CELLS = 1 << 24
 """The most kernel values that one machine keeps: 128 MB, touched only as rows are filled."""
@@ -51,7 +52,7 @@ def gram_of(formula: Formula, points: Floats) -> Gram:
     return Gram(formula, points, columns, squares, rows, slots, np.zeros(1, np.int64))
 
 
-@lean
+@fused
 def from_product(formula: Formula, product: float, square: float, other_square: float) -> float:
     """The kernel of two points, from their dot products with each other and with themselves."""
     if formula.radial:
@@ -62,7 +63,7 @@ def from_product(formula: Formula, product: float, square: float, other_square: 
     )
 
 
-@inlined
+@fused
 def between(gram: Gram, other: int, vector: int) -> float:
     """`vector` is a support vector, or about to become one."""
     slot = gram.slots[vector]
@@ -70,7 +71,7 @@ def between(gram: Gram, other: int, vector: int) -> float:
     return _computed(gram, other, vector) if math.isnan(value) else value
 
 
-@inlined
+@fused
 def _computed(gram: Gram, other: int, vector: int) -> float:
     if gram.slots[vector] < -1:
         gram.slots[vector] += 1

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inlined, lean
+from engine.learners.forests.fusing import fused
 from engine.learners.svm.gram import Gram, between
 
 UP, LOW = 0, 1
@@ -31,7 +31,7 @@ class Training(NamedTuple):
     """The instances that have those errors."""
 
 
-@inlined
+@fused
 def on_side(state: Training, point: int, side: int) -> bool:
     """A free vector is on both sides."""
     if (state.signs[point] > 0) == (side == UP):
@@ -39,12 +39,12 @@ def on_side(state: Training, point: int, side: int) -> bool:
     return bool(state.alphas[point] > 0)
 
 
-@inlined
+@fused
 def is_free(state: Training, point: int) -> bool:
     return bool(0 < state.alphas[point] < state.caps[point])
 
 
-@inlined
+@fused
 def widen_gap(state: Training, point: int) -> None:
     """Take account of the error of a point that is not free."""
     side = UP if on_side(state, point, UP) else LOW
@@ -53,7 +53,7 @@ def widen_gap(state: Training, point: int) -> None:
         state.edges[side], state.holders[side] = error, point
 
 
-@lean
+@fused
 def output(state: Training, point: int) -> float:
     """The machine's output, before its threshold is taken off."""
     total = 0.0
@@ -67,7 +67,7 @@ def output(state: Training, point: int) -> float:
     return total
 
 
-@lean
+@fused
 def enrol(members: Ints, point: int, was_in: bool, is_in: bool) -> None:
     if is_in and not was_in:
         members[0] += 1

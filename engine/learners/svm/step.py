@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.kernel import inlined, lean
+from engine.learners.forests.fusing import fused
 from engine.learners.svm.gram import between, from_product
 from engine.learners.svm.state import LOW, UP, Training, enrol, is_free, output, widen_gap
 
 
-@lean
+@fused
 def take_step(state: Training, first: int, second: int, epsilon: float) -> bool:
     """False if the pair can make no progress."""
     gram, signs, errors = state.gram, state.signs, state.errors
@@ -44,13 +44,13 @@ def take_step(state: Training, first: int, second: int, epsilon: float) -> bool:
     return True
 
 
-@inlined
+@fused
 def _with_itself(state: Training, point: int) -> float:
     square = state.gram.squares[point]
     return from_product(state.gram.formula, square, square, square)
 
 
-@lean
+@fused
 def _move(state: Training, point: int, alpha: float) -> float:
     """Set a multiplier. Returns its signed change."""
     old, was_free = state.alphas[point], is_free(state, point)
@@ -65,7 +65,7 @@ def _move(state: Training, point: int, alpha: float) -> float:
     return push
 
 
-@lean
+@fused
 def _refresh_errors(state: Training, first: int, second: int, push_first: float, push_second: float) -> None:
     """Bring the other free vectors' errors up to date, and find the gap's edges anew."""
     gram, errors = state.gram, state.errors

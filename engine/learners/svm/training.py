@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
+from engine.learners.forests.fusing import fused
 from engine.learners.svm.gram import Formula, gram_of
 from engine.learners.svm.state import LOW, UP, Training, is_free, on_side, output, widen_gap
 from engine.learners.svm.step import take_step
@@ -55,7 +56,7 @@ def train(
     return state.alphas, state.support[1 : state.support[0] + 1], state.plane, threshold
 
 
-@lean
+@fused
 def _optimise(state: Training, settings: Settings) -> bool:
     """Alternate one sweep of every point with as many sweeps of the free vectors as make progress."""
     everything = True
@@ -74,7 +75,7 @@ def _optimise(state: Training, settings: Settings) -> bool:
     return False
 
 
-@lean
+@fused
 def _next_free(state: Training, after: int) -> int:
     size = len(state.signs)
     if state.free[0] * state.free[0] > size:
@@ -89,7 +90,7 @@ def _next_free(state: Training, after: int) -> int:
     return nearest
 
 
-@lean
+@fused
 def _examine(state: Training, point: int, settings: Settings) -> bool:
     """If the point violates optimality, step with the partner on the far edge of the gap."""
     if not is_free(state, point):
