@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Attribute, Dataset
 from engine.errors import EngineError
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
 from engine.learners.base import Learner, Model
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.rows import sort_by_rank, sorting_ranks
 from engine.lines import Line
 from engine.printing import java_text
@@ -150,7 +151,7 @@ def _interval_rule(
     return correct + counts[ABSENT, absent], verdicts[: intervals + 1], breaks[: intervals - 1]
 
 
-@lean
+@fused
 def _add(counts: Ints, group: int, label: int, leader: int) -> int:
     """Count one more of a class, and return the group's commonest: the first, if several tie."""
     counts[group, label] += 1
@@ -158,7 +159,7 @@ def _add(counts: Ints, group: int, label: int, leader: int) -> int:
     return int(np.int64(label) if ahead else leader)
 
 
-@lean
+@fused
 def _commonest(counts: Ints, group: int) -> int:
     best = 0
     for label in range(counts.shape[1]):

@@ -5,6 +5,9 @@ import numpy as np
 from engine.arrays import Floats
 from engine.kernel import kernel
 from engine.learners.trees.flat import TOLERANCE, Tree
+from engine.learners.trees.predict import descend
+
+ROUNDING = 1e-11
 
 
 @kernel
@@ -23,3 +26,25 @@ def node_answers(tree: Tree, laplace: bool) -> Floats:
         for branch in range(tree.branches[node]):
             waiting.append((tree.first_child[node] + branch, node))
     return answers
+
+
+@kernel
+def hangs_on_rounding(tree: Tree, values: Floats, probabilities: Floats) -> bool:
+    """Whether any row's likeliest classes tie, or its certainty is a sum over branches that may miss 1."""
+    for row in range(len(values)):
+        first, second = 0.0, 0.0
+        for probability in probabilities[row]:
+            first, second = max(first, probability), max(second, min(first, probability))
+        if first - second < ROUNDING or first > 1 - ROUNDING:
+            node = descend(tree, 0, values, row)
+            if tree.branches[node] or (first - second < ROUNDING and _has_fraction(tree.counts[node])):
+                return True
+    return False
+
+
+@kernel
+def _has_fraction(counts: Floats) -> bool:
+    fractions = 0
+    for count in counts:
+        fractions += count != np.floor(count)
+    return fractions > 0

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.kernel import inlined, lean
-from engine.learners.c45.labels import best_label_split, gain_ratio
+from engine.learners.c45.labels import best_label_split, fill_bags, gain_ratio, node_entropy
 from engine.learners.c45.tally import majority
 from engine.learners.c45.thresholds import best_threshold, observed_threshold
 from engine.learners.c45.work import GAIN, IN_NODE, PIVOT, RATIO, Settings, Work
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.entropy import LN2
 from engine.learners.trees.flat import EACH_LABEL, NEARLY_AT_MOST, ONE_LABEL, TOLERANCE, Tree, branch_out
 from engine.learners.trees.rows import Rows
@@ -16,7 +16,7 @@ MANY_LABELS = 0.3
 NEARLY_AVERAGE = 1e-3
 
 
-@lean
+@fused
 def choose_test(
     rows: Rows, work: Work, settings: Settings, start: int, stop: int, tree: Tree, node: int
 ) -> bool:
@@ -26,6 +26,9 @@ def choose_test(
     if total < 2 * settings.least - TOLERANCE or errors < TOLERANCE:
         return False
     kinds, whole = _open(rows, work, start, stop, tree, node)
+    if work.bags.shape[1]:
+        fill_bags(rows, work, start, stop, kinds)
+    entropy, bag = node_entropy(work, kinds, total), 0
     for attribute in range(len(work.label_counts)):
         if attribute == settings.class_column:
             gain, information, pivot = -1.0, 0.0, 0.0
@@ -34,9 +37,9 @@ def choose_test(
                 rows, work, settings, attribute, start, stop, kinds, total, whole
             )
         else:
-            gain, information, pivot = best_label_split(
-                rows, work, settings, attribute, start, stop, kinds, total
-            )
+            absent = bag + work.label_counts[attribute]
+            gain, information, pivot = best_label_split(work, settings, bag, absent, kinds, total, entropy)
+            bag = absent + 1
         work.offers[attribute, GAIN] = gain / (LN2 * total)
         work.offers[attribute, RATIO] = gain_ratio(gain, information)
         work.offers[attribute, PIVOT] = pivot
@@ -55,7 +58,7 @@ def choose_test(
     return True
 
 
-@inlined
+@fused
 def _open(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) -> tuple[int, bool]:
     """Note each row's weight and kind. Returns the number of kinds, and whether the table of logs will do."""
     kinds = 0
@@ -75,7 +78,7 @@ def _open(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) 
     return kinds, whole
 
 
-@inlined
+@fused
 def _best_offer(work: Work, settings: Settings) -> int:
     many = MANY_LABELS * len(work.class_of) - TOLERANCE
     all_many = True

@@ -19,11 +19,8 @@ from engine.learners.trees.rows import Rows, rows_with_room
 def learn_list(table: Table, settings: Settings) -> tuple[Tree, Ints, Floats]:
     """The tree, the paths and, if they were retraced, the counts to print."""
     rows, work, start, stop = prepare(table, settings.class_column)
-    count, classes, retraces = (
-        len(work.class_of),
-        len(work.kind_of_class),
-        settings.retraces and has_fractions(rows, table[2], settings.class_column),
-    )
+    count, classes = len(work.class_of), len(work.kind_of_class)
+    retraces = has_fractions(rows, settings.class_column)
     tree, paths, shown = new_tree(64, classes), [0][:0], np.zeros((0, classes + 1))
     # The whole training set stays at the bottom of the lists, for placing thresholds.
     rows, root = rows_with_room(rows, 2 * count), 0

@@ -5,6 +5,7 @@ import math
 from engine.kernel import lean
 from engine.learners.c45.tally import misclassified
 from engine.learners.c45.work import Settings
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.flat import TOLERANCE, Tree
 
 LENIENCE = 0.1 + TOLERANCE
@@ -28,7 +29,7 @@ def expected_errors(tree: Tree, node: int, settings: Settings) -> float:
     return flawless + errors * (_upper_limit(total, 1.0, settings.deviate) - flawless)
 
 
-@lean
+@fused
 def _upper_limit(total: float, errors: float, z: float) -> float:
     """Wilson's score interval, with a correction for continuity."""
     if errors + 0.5 >= total:

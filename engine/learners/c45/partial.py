@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
 from engine.learners.c45.choose import choose_test
 from engine.learners.c45.errors import LENIENCE, expected_errors
 from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.entropy import LN2, x_log_x
 from engine.learners.trees.flat import MISSING, TOLERANCE, Tree, tree_with_room
 from engine.learners.trees.partition import partition
@@ -55,7 +56,7 @@ def grow_partial(
     return tree, rows
 
 
-@lean
+@fused
 def _better_as_leaf(tree: Tree, node: int, settings: Settings) -> bool:
     as_is = 0.0
     for branch in range(tree.branches[node]):
@@ -63,7 +64,7 @@ def _better_as_leaf(tree: Tree, node: int, settings: Settings) -> bool:
     return expected_errors(tree, node, settings) < as_is + LENIENCE
 
 
-@lean
+@fused
 def _weigh_children(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) -> None:
     """Add up the classes that a routed span gives to each fresh child."""
     first = tree.first_child[node]

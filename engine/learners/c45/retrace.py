@@ -8,26 +8,23 @@ every numeric attribute in turn, at that node and all above it, so this is the s
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
 from engine.learners.c45.tally import child_shares, known_share, tally_known, tally_leaf, tally_missing
 from engine.learners.c45.work import Work
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.flat import EACH_LABEL, MISSING, ONE_LABEL, Tree
 from engine.learners.trees.partition import lay_out, partition
-from engine.learners.trees.rows import Rows, open_node, rows_with_room, unsorted
+from engine.learners.trees.rows import Rows, has_missing, open_node, rows_with_room, unsorted
 from engine.sorting import LAST, PENDING, quicksort
 
 
-@lean
-def has_fractions(rows: Rows, weights: Floats, class_column: int) -> bool:
-    """Whether any node can get a weight that isn't whole."""
-    found = False
-    for row in range(len(weights)):
-        found |= weights[row] != np.floor(weights[row])
-    for attribute in range(len(rows.columns)):
-        if attribute != class_column:
-            for row in range(len(weights)):
-                found |= np.isnan(rows.columns[attribute, row])
-    return found
+@fused
+def has_fractions(rows: Rows, class_column: int) -> bool:
+    """Whether any node can get a weight that isn't whole. Ask before any node is opened."""
+    fractions = 0
+    for weight in rows.weight_of:
+        fractions += weight != np.floor(weight)
+    return fractions > 0 or has_missing(rows, class_column)
 
 
 @kernel
@@ -79,7 +76,7 @@ def retrace(
             )
 
 
-@lean
+@fused
 def _sort(
     rows: Rows, attribute: int, start: int, stop: int, keys: Floats, order: Ints, pending: Ints
 ) -> None:
@@ -92,7 +89,7 @@ def _sort(
         rows.lists[0, start + place], rows.weights[start + place] = order[place], rows.weight_of[order[place]]
 
 
-@lean
+@fused
 def _show_known(
     rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int, as_grown: bool, shown: Floats
 ) -> None:
@@ -110,7 +107,7 @@ def _show_known(
         tree.total[node] = weights[0] + weights[1]
 
 
-@lean
+@fused
 def _show_missing(
     rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int, shown: Floats
 ) -> None:

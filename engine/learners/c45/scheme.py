@@ -44,7 +44,6 @@ class C45Learner(Learner, ABC):
             not self.midpoints,
             NEARLY_AT_MOST if TOLERANT_THRESHOLDS.on(line) else AT_MOST,
             not self.unpruned,
-            True,
             *_confidence_and_deviate(self.confidence),
         )
 

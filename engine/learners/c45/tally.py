@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.kernel import inlined, lean
 from engine.learners.c45.work import Work
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.flat import MISSING, TOLERANCE, Tree
 from engine.learners.trees.partition import lay_out
 from engine.learners.trees.rows import Rows, route
@@ -19,7 +20,7 @@ def majority(counts: Floats, node: int) -> int:
     return best
 
 
-@lean
+@fused
 def misclassified(tree: Tree, node: int) -> float:
     return float(tree.total[node] - tree.counts[node, majority(tree.counts, node)])
 
@@ -84,7 +85,7 @@ def tally_missing(rows: Rows, work: Work, start: int, stop: int, tree: Tree, nod
         shares[branch] = weights[branch] / total if weights[branch] > TOLERANCE * total else 0.0
 
 
-@inlined
+@fused
 def known_share(work: Work, tree: Tree, node: int, branch: int) -> float:
     known = tree.total[node]
     return float(work.branch_weights[branch] / known if known >= TOLERANCE else 1 / tree.branches[node])

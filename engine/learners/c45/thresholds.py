@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from engine.arrays import Floats
-from engine.kernel import inlined, lean
 from engine.learners.c45.work import IN_NODE, KNOWN, LEFT, Settings, Work
-from engine.learners.trees.entropy import LN2, log_at_most, x_log_x
+from engine.learners.forests.fusing import fused
+from engine.learners.trees.entropy import LN2, near_x_log_x
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import RowLists, Rows, known_stop
 
@@ -18,7 +18,7 @@ LARGEST_DEMAND = 25.0
 """Each side must hold a tenth of an average class, but is never asked for more than this."""
 
 
-@inlined
+@fused
 def best_threshold(
     rows: Rows,
     work: Work,
@@ -61,11 +61,11 @@ def best_threshold(
         return -1.0, 0.0, 0.0
     below, above = column[order[cut]], column[order[cut + 1]]
     middle = (below + above) / 2
-    parts = x_log_x(work.logs, left) + x_log_x(work.logs, known - left) + x_log_x(work.logs, total - known)
-    return gain, x_log_x(work.logs, total) - parts, middle if middle < above else below
+    parts = near_x_log_x(left) + near_x_log_x(known - left) + near_x_log_x(total - known)
+    return gain, near_x_log_x(total) - parts, middle if middle < above else below
 
 
-@lean
+@fused
 def _scan_whole(
     rows: Rows,
     work: Work,
@@ -107,7 +107,7 @@ def _scan_whole(
     return best, best_cut, float(best_left), choices
 
 
-@lean
+@fused
 def _scan_fractions(
     rows: Rows,
     work: Work,
@@ -119,35 +119,39 @@ def _scan_fractions(
     least: float,
     step: float,
 ) -> tuple[float, int, float, int]:
-    """As `_scan_whole`, for any weights. Logarithms are taken only where a ceiling on the gain is high."""
-    order, column = rows.lists[rows.list_of[attribute]], rows.columns[attribute]
-    lefts, knowns = work.by_kind[LEFT], work.by_kind[KNOWN]
-    unsplit = x_log_x(work.logs, known)
-    for kind in range(kinds):
-        unsplit -= x_log_x(work.logs, knowns[kind])
-    ceiling, left = 0.0, 0.0
-    best, best_cut, best_left, choices = 0.0, start, left, 0
-    for at in range(np.uint64(start), np.uint64(stop - 1)):
-        row = order[at]
-        kind, weight = work.kind_of[row], rows.weight_of[row]
-        lefts[kind] += weight
+    """As `_scan_whole`, for any weights. It is in three loops so that the logarithms can be vectorised."""
+    order, column = rows.lists[rows.list_of[attribute], start:stop], rows.columns[attribute]
+    lefts, knowns, count = work.by_kind[LEFT], work.by_kind[KNOWN], np.uint64(stop - start - 1)
+    moved, staying, sides, mixing = work.terms[0], work.terms[1], work.terms[2], work.terms[3]
+    left = 0.0
+    for at in range(count):
+        kind, weight = work.kind_of[order[at]], rows.weight_of[order[at]]
         left += weight
-        # Moving weight across gains at most ln(its class's share on the left / its share on the right).
-        ceiling += weight * log_at_most(lefts[kind] * (known - left), (knowns[kind] - lefts[kind]) * left)
-        if left <= least or known - left <= least:
+        lefts[kind] += weight
+        moved[at], staying[at], sides[at] = lefts[kind], knowns[kind] - lefts[kind], left
+    for at in range(count):
+        moved[at] = near_x_log_x(moved[at]) + near_x_log_x(staying[at])
+    for at in range(count):
+        mixing[at] = near_x_log_x(sides[at]) + near_x_log_x(known - sides[at])
+
+    terms, purity = lefts, near_x_log_x(known)
+    for each in range(kinds):
+        terms[each] = near_x_log_x(knowns[each])
+    best, best_cut, choices = 0.0, np.uint64(0), 0
+    for at in range(count):
+        kind = work.kind_of[order[at]]
+        purity += moved[at] - terms[kind]
+        terms[kind] = moved[at]
+        if sides[at] <= least or known - sides[at] <= least:
             continue
-        is_cut = column[row] + VALUE_GAP < column[order[at + np.uint64(1)]]
+        is_cut = column[order[at]] + VALUE_GAP < column[order[at + np.uint64(1)]]
         choices += is_cut
-        if ceiling * is_cut > best + step:
-            ceiling = unsplit - x_log_x(work.logs, left) - x_log_x(work.logs, known - left)
-            for each in range(kinds):
-                ceiling += x_log_x(work.logs, lefts[each]) + x_log_x(work.logs, knowns[each] - lefts[each])
-            if ceiling > best + step:
-                best, best_cut, best_left = ceiling, np.int64(at), left
-    return best, best_cut, best_left, choices
+        if (purity - mixing[at]) * is_cut > best + step:
+            best, best_cut = purity - mixing[at], at
+    return best, start + np.int64(best_cut), sides[best_cut], choices
 
 
-@lean
+@fused
 def observed_threshold(rows: Rows, attribute: int, threshold: float, tolerant: bool) -> float:
     """The largest training value that doesn't exceed `threshold`. The root's span must still be intact."""
     order, column = rows.lists[rows.list_of[attribute]], rows.columns[attribute]
@@ -164,7 +168,7 @@ def observed_threshold(rows: Rows, attribute: int, threshold: float, tolerant: b
     return float(largest)
 
 
-@inlined
+@fused
 def _count_below(order: RowLists, column: Floats, limit: float, slack: float) -> int:
     low, high = 0, len(column)
     while low < high:

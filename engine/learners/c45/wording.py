@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.arrays import Floats
 from engine.data.dataset import Attribute
 from engine.learners.c45.tally import majority
@@ -36,6 +38,13 @@ class Wording:
 
     def condition(self, node: int, branch: int) -> str:
         return f"{self.name(node)} {self.outcome(node, branch)}"
+
+    def near_a_half(self) -> bool:
+        """Whether any weight that a leaf may print is about halfway between two hundredths."""
+        used = self.tree.used[0]
+        totals = self.tree.total[:used]
+        weights = np.concatenate((totals, totals - self.tree.counts[:used].max(axis=1)))
+        return bool((abs(weights * 100 % 1 - 0.5) < 1e-7).any())
 
     def leaf(self, node: int) -> str:
         """The class, the weight that reaches the leaf and, after a stroke, the weight it gets wrong."""

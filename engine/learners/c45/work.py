@@ -24,7 +24,6 @@ class Settings(NamedTuple):
     """Whether a threshold moves down to a value that occurs in the training data."""
     threshold_test: int
     prunes: bool
-    retraces: bool
     confidence: float
     deviate: float
     """The normal deviate that goes with `confidence`."""
@@ -42,8 +41,13 @@ class Work(NamedTuple):
     by_kind: Floats
     """Rows of a weight for each kind, named by the constants below."""
     whole_by_kind: NDArray[np.uint64]
+    terms: Floats
+    """Rows of a number for each place in a span."""
+    bags_of: NDArray[np.uint32]
+    """For each row, the bag that each nominal attribute puts it in."""
     bags: Floats
-    """The weight of each label and kind, for one nominal attribute."""
+    """For each kind, its weight in each bag."""
+    by_bag: Floats
     offers: Floats
     """The gain, gain ratio and pivot of each attribute's best split. The gain is -1 if it has none."""
     sizes: Ints
@@ -81,6 +85,7 @@ def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
         rows.branch_of[row] = np.isnan(targets[row])
         unlabelled += rows.branch_of[row]
         class_of[row] = 0 if rows.branch_of[row] else targets[row]
+    bags_of, bags = _bags_of(values, label_counts, class_column)
     work = Work(
         label_counts,
         logs,
@@ -90,7 +95,10 @@ def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
         np.empty(classes, np.int64),
         np.empty((3, classes)),
         np.empty((3, classes), np.uint64),
-        np.empty((widest + 1) * classes),
+        np.empty((4, len(targets))),
+        bags_of,
+        np.empty((classes, bags)),
+        np.empty((3, bags)),
         np.empty((len(label_counts), 3)),
         np.empty(widest, np.int64),
         np.empty(widest, np.int64),
@@ -102,6 +110,22 @@ def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
         return rows, work, 0, count
     rows = rows_with_room(rows, 2 * count)
     return rows, work, count, keep_first_branch(rows, work, 0, count, count - unlabelled)
+
+
+@kernel
+def _bags_of(values: Floats, label_counts: Ints, class_column: int) -> tuple[NDArray[np.uint32], int]:
+    nominal = -1
+    for labels in label_counts:
+        nominal += labels > 0
+    bags_of, place, bags = np.empty((len(values), max(nominal, 0)), np.uint32), 0, 0
+    for attribute, labels in enumerate(label_counts):
+        if labels and attribute != class_column:
+            for row in range(len(values)):
+                bags_of[row, place] = bags + int(
+                    values[row, attribute] if values[row, attribute] < labels else labels
+                )
+            place, bags = place + 1, bags + labels + 1
+    return bags_of, bags
 
 
 @kernel

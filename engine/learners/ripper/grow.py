@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import kernel, lean
+from engine.kernel import kernel
+from engine.learners.forests.fusing import fused
 from engine.learners.ripper.rules import (
     AT_LEAST,
     AT_MOST,
@@ -50,7 +51,7 @@ def grown(task: Task, rule: Rule, rows: Ints) -> Rule:
     return rule
 
 
-@lean
+@fused
 def _gather(task: Task, rows: Ints) -> int:
     for row in range(len(task.member)):
         task.member[row] = 0
@@ -62,7 +63,7 @@ def _gather(task: Task, rows: Ints) -> int:
     return len(rows)
 
 
-@lean
+@fused
 def _narrow(task: Task, count: int, attribute: int, comparison: int, value: float) -> int:
     for row in task.growing[0, :count]:
         task.member[row] = holds(float(comparison), value, task.columns[attribute, row])
@@ -72,7 +73,7 @@ def _narrow(task: Task, count: int, attribute: int, comparison: int, value: floa
     return kept
 
 
-@lean
+@fused
 def _copy_members(task: Task, source: RowLists, target: RowLists) -> int:
     kept = np.uint64(0)
     for at in range(np.uint64(len(source))):
@@ -81,7 +82,7 @@ def _copy_members(task: Task, source: RowLists, target: RowLists) -> int:
     return int(np.int64(kept))
 
 
-@lean
+@fused
 def _gain(total: float, positive: float, accuracy: float, to_beat: float) -> float:
     """In bits, or 0 if it is plainly less than `to_beat`."""
     if positive * log_at_most(positive + 1, accuracy * (total + 1)) < to_beat * (0.999 * LN2):
@@ -89,7 +90,7 @@ def _gain(total: float, positive: float, accuracy: float, to_beat: float) -> flo
     return positive * (math.log((positive + 1) / (total + 1)) / LN2 - math.log(accuracy) / LN2)
 
 
-@lean
+@fused
 def _best_label(task: Task, attribute: int, count: int, accuracy: float, best: Offer) -> Offer:
     labels, column, sums = task.label_counts[attribute], task.columns[attribute], task.by_label
     for label in range(labels):
@@ -106,7 +107,7 @@ def _best_label(task: Task, attribute: int, count: int, accuracy: float, best: O
     return best
 
 
-@lean
+@fused
 def _best_bound(task: Task, attribute: int, count: int, accuracy: float, best: Offer) -> Offer:
     """Try each value as a lower and as an upper bound. Both take in the value itself."""
     order, column = task.growing[task.list_of[attribute]], task.columns[attribute]
@@ -137,7 +138,7 @@ def _best_bound(task: Task, attribute: int, count: int, accuracy: float, best: O
     return best
 
 
-@lean
+@fused
 def _tests(rule: Rule, attribute: int) -> bool:
     found = False
     for at in range(len(rule)):

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.kernel import kernel, lean
+from engine.learners.forests.fusing import fused
 from engine.learners.ripper.rules import Rule, Task, conditions_met
 from engine.learners.trees.entropy import LN2
 from engine.learners.trees.flat import TOLERANCE
@@ -44,7 +45,7 @@ def ledger_of(task: Task, earlier: Floats, rules: list[Rule], rows: Ints) -> Flo
     return ledger
 
 
-@lean
+@fused
 def _enter(task: Task, rule: Rule, rows: Ints, entry: Floats) -> int:
     """Fill in a rule's entry. The rows that it doesn't cover move to the front, and are counted."""
     kept = 0
@@ -60,12 +61,12 @@ def _enter(task: Task, rule: Rule, rows: Ints, entry: Floats) -> int:
     return kept
 
 
-@lean
+@fused
 def _log2(x: float) -> float:
     return math.log(x) / LN2
 
 
-@lean
+@fused
 def _subset_bits(size: float, chosen: float, chance: float) -> float:
     return (-chosen * _log2(chance) if chance > TOLERANCE else 0.0) - (size - chosen) * _log2(1 - chance)
 

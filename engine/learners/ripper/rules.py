@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.kernel import kernel, lean
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.rows import RowLists
 
 Rule = Floats
@@ -39,7 +40,7 @@ class Task(NamedTuple):
     checks_error: bool
 
 
-@lean
+@fused
 def holds(comparison: float, pivot: float, value: float) -> bool:
     """No condition holds of a missing value."""
     return (
@@ -49,7 +50,7 @@ def holds(comparison: float, pivot: float, value: float) -> bool:
     )
 
 
-@lean
+@fused
 def conditions_met(rule: Rule, columns: Floats, row: int) -> int:
     """How many of a rule's conditions hold before the first that fails."""
     for at in range(len(rule)):

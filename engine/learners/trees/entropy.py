@@ -7,8 +7,10 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.kernel import inlined, kernel
+from engine.learners.forests.fusing import fused
 
 LN2 = math.log(2)
+ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
 def x_log_x_table(most: int) -> Floats:
@@ -43,3 +45,19 @@ def log_at_most(over: float, under: float) -> float:
     """A Padé approximant of ln(over / under) that never falls below it: a cheap way to rule a split out."""
     under = max(under, 1e-100)
     return (over - under) * (over + 5 * under) / (under * (4 * abs(over) + 2 * under))
+
+
+@fused
+def near_x_log_x(x: float) -> float:
+    """x·ln x to 13 digits, and all but 0 where x is not positive. A loop over this can be vectorised."""
+    x = x if x > 1e-300 else 1e-300
+    bits = np.float64(x).view(np.int64)
+    # x = m·2^exponent, with m between √½ and √2, where the series for 2·artanh converges quickly.
+    exponent = (bits - ROOT_HALF_BITS) >> 52
+    m = np.int64(bits - (exponent << 52)).view(np.float64)
+    s = (m - 1) / (m + 1)
+    z = s * s
+    series = 2 + z * (
+        2 / 3 + z * (2 / 5 + z * (2 / 7 + z * (2 / 9 + z * (2 / 11 + z * (2 / 13 + z * (2 / 15))))))
+    )
+    return float(x * (np.int32(exponent) * LN2 + s * series))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inlined, kernel
+from engine.kernel import kernel
+from engine.learners.forests.fusing import fused
 from engine.learners.trees.flat import MISSING
 from engine.learners.trees.rows import Rows
 
@@ -45,7 +46,7 @@ def partition(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, c
             )
 
 
-@inlined
+@fused
 def _deal(rows: Rows, each: int, count: int, shares: Floats, cursors: Ints) -> None:
     for at in range(np.uint64(count)):
         row = rows.spare[at]
@@ -60,7 +61,7 @@ def _deal(rows: Rows, each: int, count: int, shares: Floats, cursors: Ints) -> N
                 cursors[branch] += 1
 
 
-@inlined
+@fused
 def _deal_in_two(rows: Rows, each: int, count: int, shares: Floats, cursors: Ints) -> None:
     """The usual case, with both cursors in registers and no jump that depends on the side."""
     left, right = cursors[0], cursors[1]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.kernel import inlined, kernel
+from engine.kernel import inlined, kernel, lean
 from engine.learners.trees.flat import MISSING, Tree, branch_taken
 
 # Unsigned, so that indexing by a row needs no test for a negative index.
@@ -147,3 +147,14 @@ def unsorted(rows: Rows) -> Rows:
     """The same rows with list 0 alone, which is quicker to partition."""
     lists = rows.lists[:1]
     return Rows(lists, rows.weights, rows.list_of, rows.columns, rows.weight_of, rows.branch_of, rows.spare)
+
+
+@lean
+def has_missing(rows: Rows, class_column: int) -> bool:
+    missing = 0
+    for attribute in range(len(rows.columns)):
+        if attribute != class_column:
+            column = rows.columns[attribute]
+            for row in range(np.uint64(len(column))):
+                missing += np.isnan(column[row])
+    return missing > 0

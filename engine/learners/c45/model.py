@@ -1,0 +1,91 @@
+"""A finished C4.5 tree. Its weights are retraced when their last bits could show, since that is slow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Json
+from engine.data.dataset import Dataset
+from engine.kernel import kernel
+from engine.learners.base import Model, TreeNode
+from engine.learners.c45.answers import hangs_on_rounding, node_answers
+from engine.learners.c45.retrace import retrace
+from engine.learners.c45.wording import Wording
+from engine.learners.c45.work import Table, prepare, table_of
+from engine.learners.trees.flat import Tree, copy_node, new_tree
+from engine.learners.trees.predict import predict_rows
+from engine.learners.trees.text import tree_node, tree_size, tree_text
+
+FEW_ROWS = 500
+"""With no more rows than this, even one tie between two instances' scores shows in the ROC area."""
+
+
+@dataclass(frozen=True)
+class DecisionTree(Model):
+    nodes: Tree
+    answers: Floats
+    wording: Wording
+    unpruned: bool
+    laplace: bool
+    raised: Bools
+    training: Dataset | None
+    """Kept only while there are fractional weights that haven't been retraced."""
+
+    def predict(self, data: Dataset) -> Floats:
+        if self.training is not None and len(self.training) <= FEW_ROWS:
+            return self._exact.predict(data)
+        result = predict_rows(self.nodes, self.answers, data.values, True)
+        if self.training is not None and hangs_on_rounding(self.nodes, data.values, result):
+            return self._exact.predict(data)
+        return result
+
+    def describe(self) -> str:
+        leaves, size = self._size
+        wording = self._exact_wording
+        body = tree_text(self.nodes, wording.condition, lambda node: f": {wording.leaf(node)}")
+        return (
+            f"J48 {'unpruned' if self.unpruned else 'pruned'} tree\n------------------\n{body}\n\n"
+            f"Number of Leaves  : \t{leaves}\n\nSize of the tree : \t{size}\n"
+        )
+
+    def facts(self) -> Json:
+        leaves, size = self._size
+        return {"leaves": leaves, "tree_size": size, "root": self.wording.name(0) if size > 1 else None}
+
+    def tree(self) -> TreeNode:
+        wording = self._exact_wording
+        return tree_node(self.nodes, wording.name, wording.outcome, wording.leaf)
+
+    @cached_property
+    def _size(self) -> tuple[int, int]:
+        return tree_size(self.nodes)
+
+    @property
+    def _exact_wording(self) -> Wording:
+        return (
+            self._exact.wording if self.training is not None and self.wording.near_a_half() else self.wording
+        )
+
+    @cached_property
+    def _exact(self) -> DecisionTree:
+        assert self.training is not None
+        nodes, shown = _retraced(table_of(self.training), self.training.class_column, self.nodes, self.raised)
+        wording = replace(self.wording, tree=nodes, shown=shown)
+        return replace(
+            self, nodes=nodes, answers=node_answers(nodes, self.laplace), wording=wording, training=None
+        )
+
+
+@kernel
+def _retraced(table: Table, class_column: int, rough: Tree, raised: Bools) -> tuple[Tree, Floats]:
+    rows, work, start, stop = prepare(table, class_column)
+    used, classes = rough.used[0], rough.counts.shape[1]
+    tree, shown = new_tree(used, classes), np.zeros((used, classes + 1))
+    tree.used[0] = used
+    for node in range(used):
+        copy_node(rough, node, tree, node)
+    retrace(rows, work, tree, np.int64(0), start, stop, raised, shown)
+    return tree, shown
