@@ -75,7 +75,7 @@ def _row_changes(old: Dataset, new: Dataset) -> Iterator[str]:
 def _cell_changes(old: Dataset, new: Dataset, names: list[str], differs: Bools) -> Iterator[str]:
     rows = np.flatnonzero(differs.any(axis=1))
     if len(rows):
-        touched = [name for name, changed in zip(names, differs.any(axis=0), strict=True) if changed]
+        touched = [names[column] for column in np.flatnonzero(differs.any(axis=0))]
         values = counted(int(differs.sum()), "value")
         yield f"{values} changed in {counted(len(rows), 'row')}, in {listed(touched)}."
     for row in rows[:_EXAMPLES].tolist():

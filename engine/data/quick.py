@@ -59,7 +59,8 @@ def _fill(values: Floats, piece: str, layout: Layout, places: dict[int, dict[str
 
     width = len(layout.numeric)
     dialect: dict[str, Any] = {"delimiter": layout.separator, "skipinitialspace": True}
-    dialect |= {"quotechar": layout.quote} if layout.quote else {"quoting": csv.QUOTE_NONE}
+    dialect.update(quotechar=layout.quote, quoting=csv.QUOTE_MINIMAL if layout.quote else csv.QUOTE_NONE)
+    missing: Any = {column: layout.missing for column in range(width) if column not in places}
     # pandas takes its width from the first row, refuses longer rows and pads shorter ones.
     if (
         len(next(csv.reader([piece[: piece.find("\n") + 1 or None]], **dialect))) != width
@@ -67,12 +68,12 @@ def _fill(values: Floats, piece: str, layout: Layout, places: dict[int, dict[str
     ):
         raise ValueError("an irregular first row")
     content = piece.encode()
-    frame = pd.read_csv(
+    frame: pd.DataFrame = pd.read_csv(
         io.BytesIO(content),
         header=None,
         dtype=dict.fromkeys(places, object),
         keep_default_na=False,
-        na_values={column: layout.missing for column in range(width) if column not in places},
+        na_values=missing,
         decimal=layout.decimal,
         low_memory=False,
         **dialect,

@@ -72,7 +72,7 @@ def histogram(data: Dataset, column: int) -> Histogram:
         )
     limits.check_shape(bar_count, unclassed)
     counts = np.bincount(bars * (unclassed + 1) + classes, weights, bar_count * (unclassed + 1))
-    return Histogram(edges.tolist(), counts.reshape(bar_count, unclassed + 1).tolist())
+    return Histogram(edges.tolist(), counts.astype(float).reshape(bar_count, unclassed + 1).tolist())
 
 
 def _known(data: Dataset, column: int) -> tuple[Floats, Floats]:

@@ -1,5 +1,7 @@
 """Bytes to text, for every kind of upload."""
 
+import math
+
 import charset_normalizer
 
 from engine.errors import DataError
@@ -8,10 +10,10 @@ from engine.errors import DataError
 def decode(content: bytes) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252, with every line ending as "\\n"."""
     matches = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
     )
-    # Its own ranking sometimes prefers Windows-1252 for valid UTF-8, which garbles every accent.
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
+    # Its own ranking sometimes prefers Windows-1252 for valid Unicode, which garbles every accent.
+    match = min(matches, key=lambda each: each.could_be_from_charset == ["cp1252"], default=None)
     if match is None or "\0" in (text := str(match)):
         raise DataError("this is not a text file in UTF-8, UTF-16 or Windows-1252")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

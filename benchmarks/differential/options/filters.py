@@ -5,7 +5,7 @@ from random import Random
 
 from benchmarks.differential.options import Options
 from engine.data.dataset import Dataset
-from engine.filters.base import Filter
+from engine.schemes.base import Scheme
 from engine.schemes.registry import find_scheme, short_name
 
 ATTRIBUTE, INSTANCE = "weka.filters.unsupervised.attribute.", "weka.filters.unsupervised.instance."
@@ -44,4 +44,4 @@ def drawn(name: str, rng: Random, data: Dataset | None = None) -> str:
     return " ".join(filter(None, (rng.choice(group.split("|")) for group in CHOICES[name])))
 
 
-OPTIONS: Options = {short_name(find_scheme(name, Filter)): partial(drawn, name) for name in CHOICES}
+OPTIONS: Options = {short_name(find_scheme(name, Scheme)): partial(drawn, name) for name in CHOICES}

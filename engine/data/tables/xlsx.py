@@ -1,6 +1,7 @@
 """One sheet of an Excel workbook as a dataset."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -33,7 +34,7 @@ def read_xlsx(relation: str, content: bytes, choices: Choices) -> Reading:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         )
         sheet = _chosen(book, names, choices.sheet)
-        cells = sheet.to_python(preserve_errors=True)
+        cells: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
     except CalamineError as error:
         raise DataError(f"the workbook can't be read: {error}") from None
     top = sheet.start[0] if sheet.start else 0
