@@ -10,13 +10,23 @@ from engine.data.dataset import Dataset
 from engine.errors import SchemeError
 from engine.filters.supervised_discretize import SupervisedDiscretize
 from engine.learners.base import Learner, Model
-from engine.learners.bayes.estimates import NO_KERNELS, Estimates, Kernels, estimate, place_kernels
+from engine.learners.bayes.estimates import (
+    NO_KERNELS,
+    Estimates,
+    Kernels,
+    estimate,
+    in_wekas_order,
+    place_kernels,
+)
 from engine.learners.bayes.likelihood import multiply_likelihoods
 from engine.learners.bayes.text import describe
 from engine.lines import Line
-from engine.lines.miners import UNROUNDED_KERNELS
+from engine.lines.miners import DENSITIES
 from engine.schemes.base import option
 from engine.schemes.parse import parse_scheme
+
+FEW_VALUES = 4000
+"""In data this small, classes often tie, so it pays to round sums just as Weka does."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +46,8 @@ class NaiveBayes(Learner):
         data, prepare = data.labelled(), None
         if self.discretize:
             data, prepare = parse_scheme(SupervisedDiscretize.weka_name, SupervisedDiscretize).fit(data, line)
+        elif self.kernels or data.values.size <= FEW_VALUES or (data.weights % 1).any():
+            data = in_wekas_order(data)
         estimates = estimate(data)
         kernels = place_kernels(data, estimates) if self.kernels else NO_KERNELS
         return Probabilities(data, estimates, kernels, prepare, line)
@@ -59,9 +71,9 @@ class Probabilities(Model):
         values = (self.prepare(data) if self.prepare else data).values
         products = np.empty((len(data), self.training.class_count))
         products[:] = self.priors
-        rounded = self.kernels is NO_KERNELS or not UNROUNDED_KERNELS.on(self.line)
+        densities = DENSITIES.on(self.line)
         multiply_likelihoods(
-            values, self.training.class_column, self.estimates, self.kernels, rounded, products
+            values, self.training.class_column, self.estimates, self.kernels, densities, products
         )
         return products
 

@@ -4,10 +4,10 @@ from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.lines import Difference, Line
 
-UNROUNDED_KERNELS = Difference(
-    Line.OLD,
+DENSITIES = Difference(
+    Line.CURRENT,
     ("NaiveBayes",),
-    "With -K, a test value isn't rounded to its attribute's precision.",
+    "A number's likelihood is divided by its attribute's precision, and with -K the number is rounded first.",
 )
 SEPERATE = Difference(
     Line.OLD, ("InfoGainAttributeEval", "GainRatioAttributeEval"), 'With -M, the report says "seperate".'
@@ -22,6 +22,7 @@ SELECTS_FROM_LABELLED = Difference(
     ("AttributeSelectedClassifier",),
     "Instances with no class are dropped, and weighted ones resampled, before the selection.",
 )
+STRICT_RANKER = Difference(Line.OLD, ("Ranker",), "Asking for more attributes than there are is an error.")
 OLD_K_MEANS = Difference(
     Line.OLD,
     ("SimpleKMeans",),

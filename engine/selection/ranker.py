@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.dataset import Dataset
+from engine.errors import EngineError
 from engine.filters.ranges import positions
 from engine.lines import Line
+from engine.lines.miners import STRICT_RANKER
 from engine.printing import padded
 from engine.schemes.base import option
 from engine.selection.base import Merit, Outcome, Search
@@ -33,6 +35,8 @@ class Ranker(Search):
         columns = [
             each for each in range(len(data.attributes)) if each != data.class_index and each not in ignored
         ]
+        if self.keep > len(columns) and STRICT_RANKER.on(line):
+            raise EngineError(f"Ranker can't keep {self.keep} attributes, as it has only {len(columns)}.")
         merits = [merit((column,)) for column in columns]
         ranking = [(columns[place], merits[place]) for place in sorted_rows(np.array(merits))[::-1]]
         kept = (

@@ -14,8 +14,6 @@ from engine.kernel import kernel
 from engine.sorting import LAST, PENDING, quicksort
 
 DEFAULT_PRECISION = 0.01
-FEW_VALUES = 4000
-"""In data this small, classes often tie, so sums are rounded just as Weka's are."""
 DEVIATIONS_PER_STEP = 6
 """At its narrowest, a normal curve has three deviations on each side within one step of precision."""
 
@@ -45,23 +43,28 @@ NO_KERNELS = Kernels(np.empty(0, np.int64), np.empty(0), np.empty(0))
 _sorted: WeakKeyDictionary[Dataset, tuple[Ints, Floats]] = WeakKeyDictionary()
 
 
+def in_wekas_order(data: Dataset) -> Dataset:
+    """Weka adds the instances up in the order left by sorting them on each numeric attribute in turn."""
+    rows = np.arange(len(data))
+    _sort_by_each(data.values, np.flatnonzero(data.label_counts == 0), rows, np.empty(PENDING, np.int64))
+    return data.take(rows)
+
+
 def estimate(data: Dataset) -> Estimates:
     first_label = np.zeros(len(data.attributes) + 1, np.int64)
     data.label_counts.cumsum(out=first_label[1:])
     precision = np.full(len(data.attributes), DEFAULT_PRECISION)
-    numeric, order = np.flatnonzero(data.label_counts == 0), np.arange(len(data))
+    numeric = np.flatnonzero(data.label_counts == 0)
     if len(data) and len(numeric):
-        whole, rows = data.origin or (data, order)
+        whole, rows = data.origin or (data, np.arange(len(data)))
         present = np.zeros(len(whole), np.bool_)
         present[rows] = True
         _mean_gaps(*_sorted_columns(whole), numeric, present, precision)
-        if data.values.size <= FEW_VALUES or (data.weights % 1).any():
-            _sort_by_each(data.values, numeric, order, np.empty(PENDING, np.int64))
     weight, mean, deviation = np.zeros((3, len(data.attributes), data.class_count))
     weight += data.label_counts[:, None]
     counts = np.ones((first_label[-1], data.class_count))
     estimates = Estimates(first_label, counts, precision, weight, mean, deviation)
-    _tally(data.values, data.targets, data.weights, order, estimates)
+    _tally(data.values, data.targets, data.weights, estimates)
     return estimates
 
 
@@ -73,11 +76,12 @@ def place_kernels(data: Dataset, estimates: Estimates) -> Kernels:
         precision = estimates.precision[column]
         known = ~np.isnan(data.values[:, column]) & (data.weights > 0)
         levels, level = np.unique(np.rint(data.values[known, column] / precision), return_inverse=True)
-        cells, cell = np.unique(
-            data.targets[known].astype(np.int64) * len(levels) + level, return_inverse=True
+        cells, earliest, cell = np.unique(
+            data.targets[known].astype(np.int64) * len(levels) + level, return_index=True, return_inverse=True
         )
         label, level = np.divmod(cells, max(len(levels), 1))
-        centres.append(levels[level] * precision)
+        # A kernel at zero has the sign of its earliest value, and Weka 3.8 prints that.
+        centres.append(np.copysign(levels[level] * precision, data.values[known, column][earliest]))
         weights.append(np.bincount(cell, data.weights[known]))
         sizes[column] = np.bincount(label, minlength=data.class_count)
         present = sizes[column] > 0
@@ -99,7 +103,6 @@ def _sorted_columns(whole: Dataset) -> tuple[Ints, Floats]:
 
 @kernel
 def _sort_by_each(values: Floats, columns: Ints, rows: Ints, pending: Ints) -> None:
-    """Weka adds the instances up in the order left by sorting them on each numeric attribute in turn."""
     keys = np.empty(len(rows))
     for column in columns:
         for place, row in enumerate(rows):
@@ -125,10 +128,10 @@ def _mean_gaps(rows: Ints, ordered: Floats, columns: Ints, present: Bools, preci
 
 
 @kernel
-def _tally(values: Floats, targets: Floats, weights: Floats, order: Ints, estimates: Estimates) -> None:
+def _tally(values: Floats, targets: Floats, weights: Floats, estimates: Estimates) -> None:
     first_label, counts, precision, weight, mean, deviation = estimates
     sums, squares = np.zeros(weight.shape), np.zeros(weight.shape)
-    for row in order:
+    for row in range(len(values)):
         label, share = int(targets[row]), weights[row]
         for column in range(len(precision)):
             value = values[row, column]

@@ -20,51 +20,67 @@ PEAK = 1 / math.sqrt(2 * math.pi)
 
 @kernel
 def multiply_likelihoods(
-    values: Floats, class_column: int, estimates: Estimates, kernels: Kernels, rounded: bool, products: Floats
+    values: Floats,
+    class_column: int,
+    estimates: Estimates,
+    kernels: Kernels,
+    densities: bool,
+    products: Floats,
 ) -> None:
     """Turn `products`, which start as the priors, into class probabilities."""
-    first_label, counts, precision, weight, mean, deviation = estimates
-    classes = products.shape[1]
+    first_label, precision = estimates.first_label, estimates.precision
+    classes, rounded = products.shape[1], densities or len(kernels.first) == 0
     # Values repeat, above all on a plot's grid, so the latest likelihoods are kept in a small hash table.
     seen, likelihoods = np.empty(REMEMBERED), np.empty((REMEMBERED, classes))
     for column in range(len(precision)):
         if column == class_column:
             continue
         seen.fill(np.nan)
-        labels, step = first_label[column + 1] - first_label[column], precision[column]
+        step = 1.0 if first_label[column] < first_label[column + 1] else precision[column]
         for row in range(len(values)):
-            value = values[row, column]
-            if np.isnan(value):
+            if np.isnan(values[row, column]):
                 continue
-            level = value if labels else np.rint(value / step)
-            if rounded and not labels:
-                value = level * step
+            level = np.rint(values[row, column] / step)
+            value = level * step if rounded else values[row, column]
             slot = int(min(abs(level), 1e18)) % REMEMBERED
             if seen[slot] != value:
                 seen[slot] = value
-                for label in range(classes):
-                    if labels:
-                        likelihood = counts[first_label[column] + int(value), label] / weight[column, label]
-                    elif len(kernels.first) == 0 or weight[column, label] == 0:
-                        likelihood = step_area(value - mean[column, label], step, deviation[column, label])
-                    else:
-                        likelihood = _kernel_sum(
-                            kernels,
-                            column * classes + label,
-                            value,
-                            step,
-                            deviation[column, label],
-                            weight[column, label],
-                        )
-                    likelihoods[slot, label] = max(likelihood, FLOOR)
+                _likelihoods(estimates, kernels, column, value, densities, likelihoods, slot)
             highest = 0.0
             for label in range(classes):
-                products[row, label] *= likelihoods[slot, label]
+                products[row, label] *= max(likelihoods[slot, label], FLOOR)
                 highest = max(highest, products[row, label])
             if highest < FLOOR:
                 for label in range(classes):
                     products[row, label] *= RESCALE
     _normalise(products)
+
+
+@lean
+def _likelihoods(
+    estimates: Estimates,
+    kernels: Kernels,
+    column: int,
+    value: float,
+    densities: bool,
+    table: Floats,
+    slot: int,
+) -> None:
+    first_label, counts, precision, weight, mean, deviation = estimates
+    classes, step = table.shape[1], precision[column]
+    unit = step if densities else 1.0
+    for label in range(classes):
+        total, spread = weight[column, label], deviation[column, label]
+        if first_label[column] < first_label[column + 1]:
+            table[slot, label] = counts[first_label[column] + int(value), label] / total
+        elif len(kernels.first) == 0:
+            table[slot, label] = step_area(value - mean[column, label], step, spread) / unit
+        elif total == 0:
+            table[slot, label] = step_area(value, step, spread)
+        else:
+            table[slot, label] = (
+                _kernel_sum(kernels, column * classes + label, value, step, spread, total) / unit
+            )
 
 
 @kernel
