@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
+from engine.errors import EngineError
 from engine.filters.make_indicator import MakeIndicator
 from engine.learners.base import Learner, Model
 from engine.lines import Line
@@ -28,6 +29,8 @@ class ClassificationViaRegression(Learner):
         return REGRESSIONS_TAKE_WEIGHTS.on(line)
 
     def learn(self, data: Dataset, line: Line) -> Model:
+        if data.class_count < 2:
+            raise EngineError("ClassificationViaRegression needs a class with at least two labels.")
         data = data.labelled()
         members = []
         for number, label in steps(list(enumerate(data.class_attribute.labels, 1))):

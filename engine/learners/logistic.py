@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
+from engine.errors import EngineError
 from engine.learners.base import Learner, Model
 from engine.learners.linear.encoding import Encoding, encode, inputs
 from engine.learners.linear.multinomial import Task, log_odds, probabilities
@@ -36,6 +37,10 @@ class Logistic(Learner):
 
     def learn(self, data: Dataset, line: Line) -> Model:
         encoding, data = encode("Logistic", data, FILTERS, line)
+        if len(data) > 1 and data.weights.sum() <= 1:
+            raise EngineError("Logistic needs instance weights that add up to more than 1.")
+        if np.abs(data.values).max() > 1e150:
+            raise EngineError("Logistic can't square values this large. Rescale the attributes first.")
         task = Task(
             inputs=inputs(data),
             classes=data.targets.astype(np.int64),
@@ -69,8 +74,8 @@ class LogisticModel(Model):
         ]
         margin = max(map(len, [*names, "Intercept"])) + 2
         width = max(len(cell) for row in [["Class"], labels, *weights[:-1], *odds] for cell in row) + 2
-        heading = f"{'Class':>{margin + width}}\n{'Variable':<{margin}}{''.join(each.rjust(width) for each in labels)}\n"
-        heading += "=" * (margin + width * len(labels)) + "\n"
+        titles = "Variable".ljust(margin) + "".join(label.rjust(width) for label in labels)
+        heading = f"{'Class':>{margin + width}}\n{titles}\n{'=' * len(titles)}\n"
 
         def table(rows: list[list[str]]) -> str:
             return heading + "".join(

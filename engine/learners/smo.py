@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
+from engine.errors import EngineError
 from engine.learners.base import Learner, Model
 from engine.learners.linear.encoding import Encoding, encode, inputs
 from engine.learners.linear.reporting import by_name
@@ -48,6 +49,8 @@ class SMO(Learner):
     )
 
     def learn(self, data: Dataset, line: Line) -> Model:
+        if dates := [attribute.name for attribute in data.attributes if attribute.type == "date"]:
+            raise EngineError(f"SMO can't use the date attribute {dates[0]!r}. Remove it first.")
         if not data.weights.all():
             data = data.take(np.flatnonzero(data.weights))
         encoding, data = encode("SMO", data, FILTERS + SCALINGS[self.scaling], line)
@@ -109,7 +112,7 @@ class Machines(Model):
             "support_vectors": sum(counts.values()),
             "support_vectors_by_pair": counts,
         }
-        if self.pairing.settings.linear and machines:
+        if self.pairing.settings.linear:
             planes = {name: by_name(self.encoding.names, machine.plane) for name, machine in machines.items()}
             facts |= {"coefficients": next(iter(planes.values())), "coefficients_by_pair": planes}
         return facts

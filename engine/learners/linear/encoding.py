@@ -38,9 +38,8 @@ def class_last(data: Dataset) -> Floats:
 
 def encode(scheme: str, data: Dataset, filters: Sequence[str], line: Line) -> tuple[Encoding, Dataset]:
     """Fit the filters in turn to the instances that have a class."""
-    for attribute in data.attributes:
-        if attribute.type == "string":
-            raise EngineError(f"{scheme} can't use the string attribute {attribute.name!r}. Remove it first.")
+    if len(data.class_attribute.labels) == 1:
+        raise EngineError(f"{scheme} needs a class with at least two labels.")
     data = data.labelled()
     if not data.weights.any():
         raise EngineError(f"{scheme} needs at least one training instance whose class is known.")

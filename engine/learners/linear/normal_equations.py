@@ -68,7 +68,7 @@ def _moments(columns: Floats, weights: Floats, by_squares: bool, means: Floats, 
         if total > 1:
             deviations[column] = math.sqrt(max(spread, 0.0) / (total - 1))
         else:
-            deviations[column] = 0.0 if by_squares else np.nan
+            deviations[column] = 0.0 if by_squares or size == 1 else np.nan
 
 
 @fused

@@ -52,7 +52,7 @@ def best_split(columns: Floats, rows: Ints, tolerance: float) -> Split:
 
 @fused
 def _best_cut(keys: Floats, targets: Floats, tolerance: float, to_beat: float) -> tuple[float, int]:
-    """The best gain, and the last place on its left, or -1. Each side gets about a fifth of the rows or more."""
+    """The best gain, and the last place on its left or else -1. Each side gets about a fifth or more."""
     size = len(keys)
     margin = max(size // 5, 1)
     left_sum, left_squares = _sums(targets, 0, margin)

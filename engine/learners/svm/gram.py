@@ -72,6 +72,18 @@ def between(gram: Gram, other: int, vector: int) -> float:
 
 
 @fused
+def along(gram: Gram, point: int, vector: int) -> float:
+    """`between`, for a loop over vectors. It reads along the point's own row, which memory serves faster."""
+    slot = gram.slots[point]
+    value = float(gram.rows[slot, vector]) if slot >= 0 else np.nan
+    if math.isnan(value):
+        value = between(gram, point, vector)
+        if slot >= 0:
+            gram.rows[slot, vector] = value
+    return value
+
+
+@fused
 def _computed(gram: Gram, other: int, vector: int) -> float:
     if gram.slots[vector] < -1:
         gram.slots[vector] += 1

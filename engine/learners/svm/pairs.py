@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Attribute, Dataset
+from engine.errors import EngineError
 from engine.evaluation.folds import cross_validation
 from engine.learners.base import Learner, Model
 from engine.learners.svm.coupling import coupled
@@ -51,7 +52,7 @@ class Pairing:
 
     def distribution(self, pairs: list[Pair], points: Floats) -> Floats:
         classes = self.data.class_count
-        if self.calibrator is None or not pairs:
+        if self.calibrator is None:
             return _vote_shares(pairs, points, classes)
         weights, wins = np.zeros((classes, classes)), np.zeros((len(points), classes, classes))
         for first, second, weight, machine, calibration in pairs:
@@ -73,7 +74,11 @@ class Pairing:
     def _pair(self, points: Floats, rows: Ints, first: int, second: int) -> Pair:
         machine, calibration = self._machine(points, rows, second), None
         if self.calibrator is not None:
-            if self.folds > 1 and len(rows) > 1:
+            if self.folds > 0:
+                if min(self.folds, len(rows)) < 2:
+                    raise EngineError(
+                        "SMO's -V needs at least two folds, and two instances in each pair of classes."
+                    )
                 folds = list(
                     cross_validation(self.data.take(rows), min(self.folds, len(rows)), seeded(self.seed))
                 )
@@ -98,8 +103,6 @@ class Pairing:
 
 
 def _vote_shares(pairs: list[Pair], points: Floats, classes: int) -> Floats:
-    if not pairs:
-        return np.ones((len(points), 1))
     votes = np.zeros((classes, len(points)))
     for pair in pairs:
         for_second = pair.machine.outputs(points) > 0

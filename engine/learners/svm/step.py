@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.learners.forests.fusing import fused
-from engine.learners.svm.gram import between, from_product
+from engine.learners.svm.gram import along, between, from_product
 from engine.learners.svm.state import LOW, UP, Training, enrol, is_free, output, widen_gap
 
 
@@ -73,9 +73,7 @@ def _refresh_errors(state: Training, first: int, second: int, push_first: float,
     for place in range(state.free[0], 0, -1):
         point = state.free[place]
         if point != first and point != second:
-            errors[point] += push_first * between(gram, first, point) + push_second * between(
-                gram, second, point
-            )
+            errors[point] += push_first * along(gram, first, point) + push_second * along(gram, second, point)
         if errors[point] < least:
             least, at_least = errors[point], point
         if errors[point] > most:

@@ -15,8 +15,8 @@ from engine.learners.svm.gram import Formula, gram_of
 from engine.learners.svm.state import LOW, UP, Training, is_free, on_side, output, widen_gap
 from engine.learners.svm.step import take_step
 
-MOST_SWEEPS = 20_000_000
-"""Scaled data needs hundreds. Attributes of very different sizes can need more than anyone would wait for."""
+MOST_WORK = 30_000_000_000
+"""Roughly, errors updated: a minute's worth. Attributes of very different sizes can need hours."""
 
 
 class Settings(NamedTuple):
@@ -59,12 +59,13 @@ def train(
 @fused
 def _optimise(state: Training, settings: Settings) -> bool:
     """Alternate one sweep of every point with as many sweeps of the free vectors as make progress."""
-    everything = True
-    for _ in range(MOST_SWEEPS):
+    everything, work = True, 0
+    while work < MOST_WORK:
         changed = False
         point = 0 if everything else _next_free(state, -1)
         while point < len(state.signs):
             changed |= _examine(state, point, settings)
+            work += 30 + state.free[0]
             if not everything and state.edges[UP] > state.edges[LOW] - 2 * settings.tolerance:
                 changed = False
                 break
