@@ -117,8 +117,18 @@ class Dataset:
         if self.origin is not None:
             root, rows = self.origin
             return root.ranks.take(rows, axis=1)
-        ranks = [np.unique(column, return_inverse=True)[1] for column in self.values.T]
-        return np.array(ranks, np.int64).reshape(len(self.attributes), len(self))
+        # NumPy sorts several times faster without NaN.
+        columns = np.fmin(self.values.T, np.inf, order="C")
+        ranks = np.empty(columns.shape, np.int64)
+        for column, rank, labels in zip(columns, ranks, self.label_counts.tolist(), strict=True):
+            if 0 < labels < len(self):
+                rank[:] = np.minimum(column, labels)
+            elif len(self):
+                order = column.argsort()
+                ordered = column[order]
+                rank[order[0]] = 0
+                rank[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+        return ranks
 
     @cached_property
     def digest(self) -> str:

@@ -36,7 +36,7 @@ def _column(name: str, series: "pd.Series[Any]") -> tuple[Attribute, Floats]:
         moments = (pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")) // pd.Timedelta(
             milliseconds=1
         )
-        values: Floats = moments.to_numpy(np.float64, na_value=np.nan)
+        values: Floats = moments.to_numpy(np.float64, na_value=np.nan).astype(float)
         return Attribute(name, "date", date_format=f"{ISO}.SSS" if (values % 1000 > 0).any() else ISO), values
     if series.dtype.kind in "iuf":
         values = series.to_numpy(np.float64, na_value=np.nan)

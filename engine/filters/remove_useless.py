@@ -24,18 +24,14 @@ class RemoveUseless(Filter):
     )
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
-        columns = range(len(data.attributes))
-        return selected(
-            data, [each for each in columns if each == data.class_index or self._useful(data, each)]
-        )
-
-    def _useful(self, data: Dataset, column: int) -> bool:
-        values = data.values[:, column]
-        values = values[~np.isnan(values)]
-        if not len(values) or values.min() == values.max():
-            return False
-        if not data.attributes[column].is_nominal:
-            return True
-        return bool(
-            np.count_nonzero(np.bincount(values.astype(np.int64))) / len(values) * 100 <= self.most_distinct
-        )
+        low = np.fmin.reduce(data.values, axis=0, initial=np.nan)
+        useful = low < np.fmax.reduce(data.values, axis=0, initial=np.nan)
+        known = len(data) - np.isnan(data.values).sum(axis=0)
+        # Only an attribute that declares this many labels can use too many of them.
+        for column in np.flatnonzero(useful & (data.label_counts * 100 >= known * self.most_distinct)):
+            values = data.values[:, column]
+            share = len(np.unique(values[~np.isnan(values)])) / known[column]
+            useful[column] = not data.attributes[column].is_nominal or share * 100 <= self.most_distinct
+        if data.class_index is not None:
+            useful[data.class_index] = True
+        return selected(data, np.flatnonzero(useful).tolist())

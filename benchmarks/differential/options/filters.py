@@ -5,8 +5,6 @@ from random import Random
 
 from benchmarks.differential.options import Options
 from engine.data.dataset import Dataset
-from engine.schemes.base import Scheme
-from engine.schemes.registry import find_scheme, short_name
 
 ATTRIBUTE, INSTANCE = "weka.filters.unsupervised.attribute.", "weka.filters.unsupervised.instance."
 SUPERVISED = "weka.filters.supervised."
@@ -40,8 +38,15 @@ CHOICES = {
 }
 
 
+_TWINS = (SUPERVISED + "attribute.Discretize", SUPERVISED + "attribute.NominalToBinary")
+
+
 def drawn(name: str, rng: Random, data: Dataset | None = None) -> str:
     return " ".join(filter(None, (rng.choice(group.split("|")) for group in CHOICES[name])))
 
 
-OPTIONS: Options = {short_name(find_scheme(name, Scheme)): partial(drawn, name) for name in CHOICES}
+def _short(name: str) -> str:
+    return name.removeprefix("weka.filters.") if name.endswith(_TWINS) else name.rpartition(".")[2]
+
+
+OPTIONS: Options = {_short(name): partial(drawn, name) for name in CHOICES}
