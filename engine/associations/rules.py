@@ -39,7 +39,8 @@ class Rule(NamedTuple):
 
 def rule(items: Items, itemset: Itemset, consequence: Itemset, instances: int) -> Rule:
     premise = tuple(item for item in itemset if item not in consequence)
-    return Rule(premise, consequence, *map(items.support, (itemset, premise, consequence)), instances)
+    support = items.support
+    return Rule(premise, consequence, support(itemset), support(premise), support(consequence), instances)
 
 
 def confident_rules(items: Items, itemset: Itemset, least: float, instances: int) -> Iterator[Rule]:

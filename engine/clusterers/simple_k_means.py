@@ -66,7 +66,9 @@ class SimpleKMeans(Clusterer):
             f": {java_text(error)}",
             "" if old else starting_points(starts, line),
             "" if self.keep_missing else "\nMissing values globally replaced with mean/mode",
-            centroid_table(data, np.vstack([whole, centres]), np.bincount(members, weights), line),
+            centroid_table(
+                data, np.vstack([whole, centres]), np.bincount(members, weights).astype(float), line
+            ),
         ]
         facts = {"squared_error": error, "iterations": rounds}
         return Clustering(final[np.argsort(order)], len(centres), "".join(text), facts)

@@ -45,7 +45,8 @@ class NaiveBayes(Learner):
     def learn(self, data: Dataset, line: Line) -> Model:
         data, prepare = data.labelled(), None
         if self.discretize:
-            data, prepare = parse_scheme(SupervisedDiscretize.weka_name, SupervisedDiscretize).fit(data, line)
+            binning: SupervisedDiscretize = parse_scheme(SupervisedDiscretize.weka_name, SupervisedDiscretize)
+            data, prepare = binning.fit(data, line)
         elif self.kernels or data.values.size <= FEW_VALUES or (data.weights % 1).any():
             data = in_wekas_order(data)
         estimates = estimate(data)
@@ -65,7 +66,7 @@ class Probabilities(Model):
     def priors(self) -> Floats:
         first = self.estimates.first_label[self.training.class_column]
         counts = self.estimates.counts[first : first + self.training.class_count].diagonal()
-        return np.divide(counts, counts.sum())
+        return counts / float(counts.sum())
 
     def predict(self, data: Dataset) -> Floats:
         values = (self.prepare(data) if self.prepare else data).values

@@ -82,7 +82,7 @@ def place_kernels(data: Dataset, estimates: Estimates) -> Kernels:
         label, level = np.divmod(cells, max(len(levels), 1))
         # A kernel at zero has the sign of its earliest value, and Weka 3.8 prints that.
         centres.append(np.copysign(levels[level] * precision, data.values[known, column][earliest]))
-        weights.append(np.bincount(cell, data.weights[known]))
+        weights.append(np.bincount(cell, data.weights[known]).astype(float))
         sizes[column] = np.bincount(label, minlength=data.class_count)
         present = sizes[column] > 0
         last = sizes[column].cumsum()[present] - 1
