@@ -40,7 +40,8 @@ class LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
         help_texts = {
             "lesson": "The league opens with this lesson, and its points count there.",
             "closes_at": "In your time zone. Leave it empty to keep the league open.",
-            "seal_percent": "Entries that are already in are scored again on the rest.",
+            "seal_percent": "Best done before anyone enters: earlier entries are scored again on the rest, "
+            "and the difference tells their owners about the sealed part.",
         }
         widgets = {"closes_at": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")}
 

@@ -15,9 +15,10 @@ from courseapp.models.league import Entrant, Entry, League
 from courseapp.services.league_data import sets_of
 from courseapp.services.league_jobs import score_entrants
 from courseapp.services.league_scores import batches
-from engine.drawn.simulated import simulated_tree
+from engine.drawn.simulated import chained, simulated_regions
 
-DISTINCT_TREES = 40
+DRAWINGS = 30
+MOST_SPLITS = 18
 
 
 def add_entrants(course: Course, enrolments: Sequence[Enrolment], random: Random) -> None:
@@ -29,11 +30,19 @@ def add_entrants(course: Course, enrolments: Sequence[Enrolment], random: Random
 def enter_simulated(league: League, enrolments: Sequence[Enrolment], seed: int) -> None:
     """Gives each of these, who must be new to the league, up to three entries, which are really scored."""
     random, sets = np.random.default_rng(seed), sets_of(league)
-    trees = [
-        simulated_tree(sets.training, int(random.integers(5, 16)), int(random.integers(10, 120)), random)
-        for _ in range(min(DISTINCT_TREES, 2 * len(enrolments)))
+    drawings = [
+        simulated_regions(sets.training, MOST_SPLITS, int(random.integers(2, 25)), random)
+        for _ in range(min(DRAWINGS, len(enrolments)))
     ]
+    # Each entrant stops one drawing at a few stages, so later entries have larger trees.
+    stages = range(5, MOST_SPLITS + 1)
+    trees = [chained(regions[:stage]) for regions in drawings for stage in stages]
     texts = [msgspec.json.encode(tree).decode() for tree in trees]
+
+    def picks(place: int) -> list[int]:
+        stops = random.choice(len(stages), random.integers(1, 4), replace=False)
+        return sorted((place % len(drawings) * len(stages) + stops).tolist())
+
     entrants = Entrant.objects.bulk_create(
         Entrant(league=league, enrolment=each, alias=f"Simulated entrant {number}")
         for number, each in enumerate(enrolments, league.entrants.count() + 1)
@@ -44,11 +53,11 @@ def enter_simulated(league: League, enrolments: Sequence[Enrolment], seed: int) 
             number=number,
             tree=texts[pick],
             size=trees[pick].size,
-            seconds=number * trees[pick].size * random.uniform(10, 20),
+            seconds=trees[pick].size * (15 + entrant.pk % 30),
             created=timezone.now() - timedelta(hours=4 - number),
         )
-        for entrant in entrants
-        for number, pick in enumerate(random.permutation(len(trees))[: random.integers(1, 4)], 1)
+        for place, entrant in enumerate(entrants)
+        for number, pick in enumerate(picks(place), 1)
     )
     for batch in batches(league.entrants.filter(best=None)):
         score_entrants(league, sets, batch)

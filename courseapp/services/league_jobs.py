@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from functools import cache
 
+from django.db import transaction
+
 from courseapp.models.jobs import Job
 from courseapp.models.league import Entry, League
 from courseapp.services.jobs import URGENT, job_kind
@@ -31,7 +33,7 @@ def request_settling(league: League) -> None:
 
 def request_final_if_due(league: League) -> None:
     """A closing time passes without anything running, so the first to look at the table starts the final."""
-    if league.is_unsealed and not league.is_finished:
+    if league.is_unsealed and not league.is_finished and not (league.job and league.job.is_pending):
         payload = {"league": league.pk, "final": league.final_basis, "closed": str(league.closes_at)}
         league.job = settle_job.request(payload, f"Final of {league}", course=league.course)
 
@@ -55,15 +57,12 @@ def settle_job(job: Job) -> None:
     references = {league.basis: _references(models, sets.test)}
     if finished_on and sets.final is not None:
         references[finished_on] = _references(models, sets.final)
-    # If the league has changed meanwhile, the job that the change asked for has the last word.
-    settings = {name: getattr(league, name) for name in ("training_id", "test_id", "final_id", "closes_at")}
-    unchanged = League.objects.filter(
-        pk=league.pk, class_name=league.class_name, seal_percent=league.seal_percent
-    )
-    results = {"references": references, "finished_on": finished_on}
-    (unchanged if finished_on else unchanged.exclude(finished_on=league.final_basis)).filter(
-        **settings
-    ).update(**results)
+    with transaction.atomic():
+        now = League.objects.select_for_update(no_key=True).filter(pk=league.pk).first()
+        # If the league has changed or been finished meanwhile, a later job has the last word.
+        if now and now.final_basis == league.final_basis and (finished_on or not now.is_finished):
+            now.references, now.finished_on = references, finished_on
+            now.save(update_fields=["references", "finished_on"])
 
 
 def _references(models: dict[str, Model], data: Dataset) -> Json:
@@ -107,6 +106,7 @@ def _on_test(league: League, sets: Sets, tree: str) -> Json:
         return {
             "scored_on": league.basis,
             "correct": None,
+            "total": 0,
             "error": f"The league's data has changed. {error}",
         }
     taught, tested = (score(model.classify(data), data) for data in (sets.training, sets.test))

@@ -100,7 +100,8 @@ class Table:
         entries = dict(entrants.values_list("pk").annotate(Count("entries"))) if self.final else {}
         for entrant in loaded:
             entry = getattr(entrant, field)
-            if entry is None or entrant.pk not in places:
+            # An entrant's entry may have been swapped or withdrawn since the ranking was read.
+            if entrant.pk not in places or not (entry and (entry.final_total if self.final else entry.total)):
                 continue
             entry.entrant = entrant
             tested = Result(entry.correct, entry.total, bytes(entry.hits))
@@ -114,7 +115,8 @@ class Table:
 
 def _ordered(entrants: QuerySet[Entrant], entry: str, correct: str) -> Sequence[tuple[int, int]]:
     """Among equals, the smaller tree and then the earlier entry is listed first."""
-    ordered = entrants.order_by(f"-{entry}__{correct}", f"{entry}__size", f"{entry}_id")
+    scored = entrants.filter(**{f"{entry}__correct__isnull": False})
+    ordered = scored.order_by(f"-{entry}__{correct}", f"{entry}__size", f"{entry}_id")
     return list(ordered.values_list("pk", f"{entry}__{correct}"))
 
 

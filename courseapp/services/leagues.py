@@ -38,7 +38,7 @@ def sync_leagues(
             _save(league)
         except (EngineError, Refusal) as error:
             raise Refusal(f"{lesson.slug}.md, league {new.id!r}: {error}") from error
-    for league in left.values():
+    for league in lesson.leagues.all() if lesson.removed else left.values():
         _retire(league)
 
 

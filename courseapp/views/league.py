@@ -84,9 +84,14 @@ def table(request: Request, course: str, league: int) -> HttpResponse:
     context = _glance(enrolment, found, final="before" not in request.GET)
     me, ranked = context["me"], context["table"]
     page = Paginator(ranked.order, A_PAGE).get_page(request.GET.get("page"))
+    rows = ranked.rows([*page, me and me.pk])
+    lows = [row.result.interval[0] for row in rows if 0 <= row.place < page.end_index()]
+    scale_start = 10 * int(min(lows, default=0) // 10)
     context |= {
         "page": page,
-        "rows": ranked.rows([*page, me and me.pk]),
+        "rows": rows,
+        "scale_start": scale_start,
+        "scale_width": 100 - scale_start,
         "entries": me.entries.defer(*LONG_FIELDS) if me else [],
         "left": league_entries.entries_left(found, enrolment),
     }

@@ -89,10 +89,11 @@ function showProposal() {
   const gain = trial && percent(trial.correct - node.correct);
   const refusal = changed && obstacle(trial);
   part("sides").replaceChildren(...(trial ? sides(trial, data) : [html("p", { class: "muted" }, hint(node, pen.tool))]));
-  part("gain").textContent = !changed ? "" : refusal || `${gain < 0 ? "−" : "+"}${Math.abs(gain).toFixed(1)} points`;
+  part("gain").textContent = !changed ? "" : refusal || `${gain < 0 ? "−" : "+"}${Math.abs(gain).toFixed(1)}%`;
   part("gain").className = refusal || gain < 0 ? "bad" : gain ? "good" : "muted";
   part("split").textContent = node.tree.split ? "Change split" : "Split";
   part("split").disabled = !changed || !!refusal || !!pen.trail.length;
+  part("close-in").disabled = !pen.split?.points;
   part("clear").disabled = !changed && !pen.trail.length;
   if (!part("exact").contains(document.activeElement)) {
     part("exact").replaceChildren(...exactFields(pen.split, data, (change) => pen.propose(change(pen.split))));
@@ -118,6 +119,10 @@ const clicks = {
   swap: () => look(part("y").value, part("x").value),
   "zoom-in": () => plane.zoom(1.5),
   "zoom-out": () => plane.zoom(1 / 1.5),
+  "close-in"() {
+    plane.closeIn(pen.split.points);
+    restore();
+  },
   fit: () => plane.fit(),
 };
 for (const [name, action] of Object.entries(clicks)) part(name).addEventListener("click", action);

@@ -1,6 +1,6 @@
 // The tree beside the plot, as nested lists of buttons.
 
-import { classLook, html, swatch } from "../plots/dom.js";
+import { clamp, classLook, html, swatch } from "../plots/dom.js";
 import { branchNames, mistakes, tested } from "./tree.js";
 
 export const count = (number) => number.toLocaleString("en-GB");
@@ -42,7 +42,8 @@ export function showOutline(panel, root, data, selected, select) {
   const buttons = [...panel.querySelectorAll("button")];
   const place = buttons.findIndex((button) => button.dataset.path === selected);
   // Only the panel scrolls: on a phone, scrollIntoView would take the page away from the plot.
-  panel.scrollTop = buttons[place].offsetTop - panel.clientHeight / 2;
+  const [outer, inner] = [panel, buttons[place]].map((each) => each.getBoundingClientRect());
+  panel.scrollTop += clamp(0, inner.bottom - outer.bottom + 8, inner.top - outer.top - 8);
   if (focused) buttons[place].focus({ preventScroll: true });
   panel.onkeydown = (event) => {
     const moves = { ArrowUp: place - 1, ArrowDown: place + 1, Home: 0, End: buttons.length - 1 };

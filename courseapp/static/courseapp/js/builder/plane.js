@@ -36,10 +36,20 @@ export class Plane {
     this.frame.draw();
   }
 
+  // Fills the plot with this part of it, which gets past outliers that squash one axis.
+  closeIn(corners) {
+    [this.frame.xAxis, this.frame.yAxis].forEach((axis, way) => {
+      const { min, max } = fitted({}, corners.map((corner) => corner[way]));
+      Object.assign(axis, { min, max });
+    });
+    this.zoomed = 1;
+    this.frame.draw();
+  }
+
   // Magnifies about the place `from`, and slides that place to `to`.
   move(from, to, factor = 1) {
     const { frame } = this;
-    factor = clamp(this.zoomed * factor, 0.25, 1e5) / this.zoomed;
+    factor = clamp(this.zoomed * factor, 0.05, 1e5) / this.zoomed;
     this.zoomed *= factor;
     const anchor = frame.valuesAt(from);
     const shares = [to[0] / frame.width, 1 - to[1] / frame.height];
