@@ -1,4 +1,4 @@
-"""Bootstrap aggregating (Breiman, 1996): members learn from random samples, and their answers are averaged."""
+"""Bootstrap aggregating (Breiman, 1996): members learn from random samples, and are averaged."""
 
 from __future__ import annotations
 

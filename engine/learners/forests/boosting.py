@@ -1,4 +1,4 @@
-"""The arithmetic of AdaBoost.M1. Weights are summed in row order, since later ties depend on their rounding."""
+"""The arithmetic of AdaBoost.M1. Weights are summed in row order, since ties depend on their rounding."""
 
 import numpy as np
 

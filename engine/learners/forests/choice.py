@@ -78,9 +78,9 @@ def choose_split(
 ) -> tuple[int, float]:
     """The attribute and threshold for an opened node. `search.best` gets its tallies and shares."""
     trial, weight_of = search.trial, rows.weight_of
-    total, prior = (
-        _start_counting(search.counter, target, node.tally, trial.moving) if node.counted else (0.0, 0.0)
-    )
+    total = prior = 0.0
+    if node.counted:
+        total, prior = _start_counting(search.counter, target, node.tally, trial.moving)
     most, chosen, chosen_threshold = -math.inf, NO_SPLIT, math.nan
     for tried in range(len(search.candidates)):
         if rules.tries and tried >= rules.tries and most > TOLERANCE:
@@ -89,10 +89,8 @@ def choose_split(
         labels, column = search.label_counts[attribute], rows.columns[attribute]
         span = rows.lists[0 if node.counted else rows.list_of[attribute], node.start : node.stop]
         if labels:
-            gain, threshold = (
-                judge_labels(target, trial, column, labels, span, weight_of, rules.recounts),
-                0.0,
-            )
+            gain = judge_labels(target, trial, column, labels, span, weight_of, rules.recounts)
+            threshold = math.nan
         elif node.counted:
             gain, threshold = judge_counted(
                 target, trial, search.counter, search.places, attribute, span, weight_of, total, prior, most
@@ -100,7 +98,7 @@ def choose_split(
         else:
             if rows.list_of[attribute] == 0:
                 sort_span(search.sorter, column, span)
-            gain, threshold = judge_sorted(target, trial, column, span, weight_of)
+            gain, threshold = judge_sorted(target, trial, column, span, weight_of, most)
         if gain > most or (gain == most and attribute < chosen and not rules.random_ties):
             most, chosen, chosen_threshold = gain, attribute, threshold
             copy_present(target, trial.tallies[: labels or 2], search.best.tallies)

@@ -1,3 +1,5 @@
+"""A kind of kernel for the small steps of a hot loop."""
+
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 

@@ -78,7 +78,7 @@ def judge_labels(
 
 @lean
 def judge_sorted(
-    target: Target, split: Split, column: Floats, rows: RowLists, weight_of: Floats
+    target: Target, split: Split, column: Floats, rows: RowLists, weight_of: Floats, to_beat: float
 ) -> tuple[float, float]:
     """The gain and threshold of the best cut of rows that are in order, with missing values last."""
     known = len(rows)
@@ -89,7 +89,7 @@ def judge_sorted(
     add_all(target, moving[1], rows[:known], weight_of)
     whole = (moving[1, SUM], moving[1, SQUARES], moving[1, WEIGHT]) if target.numeric else (0.0, 0.0, 0.0)
     prior = 0.0 if target.numeric else class_entropy(target, moving)
-    cut = best_cut(target, column, rows[:known], weight_of, moving, tallies, prior)
+    cut = best_cut(target, column, rows[:known], weight_of, moving, tallies, prior, to_beat)
     if target.numeric:
         moving[1, SUM], moving[1, SQUARES], moving[1, WEIGHT] = whole
     _find_shares(target, tallies, split.shares)

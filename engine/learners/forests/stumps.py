@@ -1,4 +1,4 @@
-"""The search for a stump. Its three tallies are of the rows that pass its test, fail it, and lack the value."""
+"""The search for a stump. It tallies the rows that pass its test, fail it, and lack the value."""
 
 import math
 
@@ -69,7 +69,9 @@ def best_stump(
             left, pivot = _best_label(target, by_label, whole, moving, trial)
         else:
             turn += 1
-            left, pivot = _best_threshold(target, column, orders[turn, :known], weight_of, moving, trial)
+            left, pivot = _best_threshold(
+                target, column, orders[turn, :known], weight_of, moving, trial, least
+            )
         if left < least or chosen < 0:
             least, chosen, chosen_pivot = left, attribute, pivot
             copy(trial, best)
@@ -127,9 +129,15 @@ def _best_label(
 
 @fused
 def _best_threshold(
-    target: Target, column: Floats, rows: RowLists, weight_of: Floats, moving: Floats, best: Floats
+    target: Target,
+    column: Floats,
+    rows: RowLists,
+    weight_of: Floats,
+    moving: Floats,
+    best: Floats,
+    to_beat: float,
 ) -> tuple[float, float]:
-    cut = best_cut(target, column, rows, weight_of, moving, best, 0.0)
+    cut = best_cut(target, column, rows, weight_of, moving, best, 0.0, -to_beat)
     if cut == 0:
         return math.inf, 0.0
     return impurity(target, best), (column[rows[cut - 1]] + column[rows[cut]]) / 2
