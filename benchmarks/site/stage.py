@@ -32,7 +32,8 @@ QUESTION = """
 ```question
 id: q{number}
 prompt: What percentage does ZeroR get right with seed {number}?
-key: {{dataset: diabetes.arff, scheme: ZeroR, test: {{percent: 66, seed: {number}}}, measure: percent_correct}}
+key:
+  {{dataset: diabetes.arff, scheme: ZeroR, test: {{percent: 66, seed: {number}}}, measure: percent_correct}}
 hints: [Look under Summary.]
 explanation: Most of the tests are negative.
 ```

@@ -50,7 +50,7 @@ class NewCourseForm(forms.Form):
 class ImportForm(forms.Form):
     files = CourseZipField(
         label="A course folder, zipped",
-        help_text="It replaces the course's text. If it moves a key that students have met, you see a preview first.",
+        help_text="It replaces the course's text. If that moves a live key, you see a preview first.",
     )
 
 

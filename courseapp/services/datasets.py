@@ -52,7 +52,7 @@ def add_bundled(name: str) -> None:
 def usable_in(course: Course) -> dict[str, DatasetVersion]:
     """What each name means in the course's text: its pin, or else the newest version on offer.
 
-    The course's own dataset hides a public one of the same name. Its sealed ones are here for leagues' finals.
+    Its own dataset hides a public one of the same name. Its sealed ones are here for leagues' finals.
     """
     offered = (
         DatasetVersion.objects.filter(

@@ -1,7 +1,6 @@
 """A simulated class with one bad key planted in it, for trying the instructor's side."""
 
 from random import Random
-from typing import NamedTuple
 
 from django.db import transaction
 
@@ -15,6 +14,7 @@ from courseapp.models.questions import Question
 from courseapp.services import corrections
 from courseapp.services.changes import propose
 from courseapp.services.imports import BUNDLED_COURSE, import_course
+from courseapp.services.league_demo import add_entrants
 from courseapp.services.plans import current_texts, lesson_file
 from courseapp.services.simulation import answer_as_class, enrol_simulated
 from courseapp.services.statistics import questions_of
@@ -24,17 +24,12 @@ SLUG = "demo"
 UNIT = "2"
 ABOUT = {
     "title": "Demo class (simulated)",
-    "description": "Every student here is simulated, and one answer key is wrong on purpose. Find it under Review.",
+    "description": "Every student here is simulated. One key is wrong on purpose: find it under Review.",
 }
 STUDENTS = 120
 
 
-class Demo(NamedTuple):
-    course: Course
-    planted: Question
-
-
-def make_demo() -> Demo:
+def make_demo() -> Course:
     if Course.objects.filter(slug=SLUG, enrolments__user__email__endswith=".invalid").exists():
         raise Refusal(f"The site has the demo class already, at /c/{SLUG}/.")
     if Course.objects.filter(slug=SLUG).exclude(title=ABOUT["title"]).exists():
@@ -59,7 +54,9 @@ def make_demo() -> Demo:
     with transaction.atomic():
         students = enrol_simulated(course, STUDENTS)
         answer_as_class(students, list(questions_of(course)), Random(1), {victim.pk: truth})
-    return Demo(course, victim)
+        add_entrants(course, students, Random(1))
+    finish(Job.objects.filter(course=course))
+    return course
 
 
 def _is_one_percentage(question: Question) -> bool:

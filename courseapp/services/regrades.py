@@ -13,6 +13,7 @@ from courseapp.models.enrolments import Enrolment
 from courseapp.models.jobs import Job
 from courseapp.models.questions import Question
 from courseapp.services.jobs import URGENT, job_kind
+from courseapp.services.league_scores import recredit
 from courseapp.services.scores import Lineage, Work, lineages, locked, store, work_on
 from engine.progress import steps
 
@@ -62,6 +63,8 @@ def request_regrade(
 @job_kind("regrade", priority=URGENT)
 def regrade_job(job: Job) -> dict[str, int]:
     asked = job.payload
+    if asked["questions"] is None:
+        recredit(asked["course"], asked["enrolments"])
     return {"answers": regrade(asked["course"], asked["questions"], asked["enrolments"], asked["change"])}
 
 

@@ -32,7 +32,10 @@ class Entry(NamedTuple):
 def read_roster(content: bytes) -> list[Entry]:
     """The addresses are found by their @ signs, so their column may have any heading or none."""
     table = csv_table(decode(content))
-    rows = [(row.line, [cell.replace("\0", "").strip() for cell in row.cells]) for row in (*table.titles, *table.rows)]
+    rows = [
+        (row.line, [cell.replace("\0", "").strip() for cell in row.cells])
+        for row in (*table.titles, *table.rows)
+    ]
     columns = Counter(at for _, cells in rows for at, cell in enumerate(cells) if "@" in cell)
     if not columns:
         raise Refusal("No column of this file holds email addresses.")

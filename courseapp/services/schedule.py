@@ -10,6 +10,7 @@ from courseapp.errors import Refusal
 from courseapp.models.answers import Score, Submission
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment
+from courseapp.services.league_scores import would_lose_credit
 from courseapp.services.regrades import request_regrade
 from courseapp.services.scores import lineages, work_on
 from courseapp.services.statistics import students_of
@@ -27,7 +28,7 @@ def rescheduling(course: Course, *, may_lower: bool, student: Enrolment | None =
     only = None if student is None else [student.pk]
     with transaction.atomic():
         yield
-        if not may_lower and (losers := _losers(course, only)):
+        if not may_lower and (losers := _losers(course, only) | would_lose_credit(course, only)):
             raise ScoresWouldFall(len(losers))
         request_regrade(course, enrolment_ids=only)
 

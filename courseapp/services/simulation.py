@@ -26,7 +26,7 @@ KNOWN_SLIP = 0.5
 def enrol_simulated(course: Course, count: int) -> list[Enrolment]:
     first, unusable = course.enrolments.count() + 1, make_password(None)
     users = User.objects.bulk_create(
-        User(name=f"Simulated student {n:03}", email=f"{course.slug}-{n}@simulated.invalid", password=unusable)
+        User(name=f"Simulated student {n:03}", email=f"{n}@{course.slug}.invalid", password=unusable)
         for n in range(first, first + count)
     )
     return Enrolment.objects.bulk_create(Enrolment(course=course, user=user) for user in users)

@@ -41,7 +41,7 @@ def answer_wake_up(lane: str) -> None:
 
 
 def finish(jobs: QuerySet[Job]) -> None:
-    """Run these jobs in this process, for commands that can't count on a worker, or wait for one that has them."""
+    """For commands that can't count on a worker: run these jobs here, or wait for whoever has them."""
     while jobs.filter(state__in=Job.PENDING).exists():
         recover()
         if not run_next(jobs):

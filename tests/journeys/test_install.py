@@ -12,7 +12,9 @@ from benchmarks.server import Server, wait_for
 pytestmark = pytest.mark.xdist_group("install")
 
 CHECKOUT = Path(__file__).parents[2]
-COUNT_KEYS = "from courseapp.models.jobs import Job; print(Job.objects.filter(kind='key', state='done').count())"
+COUNT_KEYS = (
+    "from courseapp.models.jobs import Job; print(Job.objects.filter(kind='key', state='done').count())"
+)
 
 
 @pytest.fixture(scope="module")

@@ -50,7 +50,11 @@ def test_an_instructor_writes_a_lesson_then_corrects_its_key(bare_server, new_pa
     staff.get_by_label("Who may enrol").select_option("roster")
     staff.get_by_role("button", name="Save").click()
     tab(staff, "People")
-    roster = {"name": "class.csv", "mimeType": "text/csv", "buffer": b"Name;E-mail\nOne;student-1@example.org\n"}
+    roster = {
+        "name": "class.csv",
+        "mimeType": "text/csv",
+        "buffer": b"Name;E-mail\nOne;student-1@example.org\n",
+    }
     staff.get_by_label("A roster as CSV").set_input_files(roster)
     staff.get_by_role("button", name="Import").click()
     expect(staff.get_by_text("Added 1 to the roster")).to_be_visible()

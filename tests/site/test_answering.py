@@ -147,7 +147,10 @@ def test_each_student_keeps_one_variant_and_is_graded_on_it(db):
     for number in range(12):
         student = world.enrolled(f"varied-{number}")
         variant = world.answer(student, "accuracy", "unsure").standing.variant
-        assert f"with {variant.removeprefix('percent ')}?" in client_for(student).get(world.url("lesson", world.lesson.slug)).text
+        assert (
+            f"with {variant.removeprefix('percent ')}?"
+            in client_for(student).get(world.url("lesson", world.lesson.slug)).text
+        )
         assert world.answer(student, "accuracy", question.accepted[variant][0]).standing.solved
         seen.add(variant)
     assert len(seen) > 1

@@ -15,7 +15,8 @@ OWN_DATA = b"size;kind\n1,5;small\n1,7;small\n9,5;large\n"
 WITH_DATA = {
     **FILES,
     "datasets/sizes.csv": OWN_DATA,
-    "02-own.md": b"---\ntitle: Own\n---\n```question\nid: rows\nprompt: How many?\nkey: {dataset: sizes.csv, measure: instances}\n```\n",
+    "02-own.md": b"---\ntitle: Own\n---\n```question\nid: rows\nprompt: How many?\n"
+    b"key: {dataset: sizes.csv, measure: instances}\n```\n",
 }
 
 

@@ -19,8 +19,10 @@ from tests.site.world import client_for, make_user, run_pending
 
 ROSTERS = {
     "plain": b"name,email\nStudent A,a@example.org\nStudent B,b@example.org\n",
-    "excel in Europe": "\ufeffFirst name;Surname;E-Mail\r\nStudent;A;A@Example.org \r\n;;\r\nStudent;B;b@example.org\r\n".encode(),
-    "title rows": b"Class list,\nSemester 1,\n,\nEmail address,Full name\na@example.org,Student A\nb@example.org,Student B",
+    "excel in Europe": "\ufeffFirst name;Surname;E-Mail\r\nStudent;A;A@Example.org \r\n"
+    ";;\r\nStudent;B;b@example.org\r\n".encode(),
+    "title rows": b"Class list,\nSemester 1,\n,\nEmail address,Full name\n"
+    b"a@example.org,Student A\nb@example.org,Student B",
     "unicode text": "Name\tEmail\nStudent A\ta@example.org\nStudent B\tb@example.org\n".encode("utf-16"),
     "no header": b"Student A,a@example.org\nStudent B,b@example.org\n",
     "addresses alone": b"a@example.org\n\nStudent B <b@example.org>\n",
@@ -59,7 +61,8 @@ def test_a_roster_without_addresses_is_refused_with_the_cause():
 
 def test_a_roster_reports_what_it_skips_and_a_second_upload_adds_nobody(world):
     make_user("known")
-    content = b"email,id\nstudent-1@example.org,1\nknown@example.org,007\nnew@example.org,3\nnonsense,4\nNEW@example.org,5\n"
+    content = b"email,id\nstudent-1@example.org,1\nknown@example.org,007\n"
+    content += b"new@example.org,3\nnonsense,4\nNEW@example.org,5\n"
     report = upload(world, content)
     assert (report.enrolled, report.invited, [entry.line for entry, _ in report.skipped]) == (1, 1, [2, 5, 6])
     assert world.course.enrolments.get(user__name="known").student_number == "007"

@@ -15,7 +15,7 @@ CLASSES = 200
 
 
 def first_answers(random, students, difficulty, trap, rejects):
-    """A Rasch class. `trap` is the share of wrong answers that agree, and `rejects` of right ones rejected."""
+    """`trap` is the share of wrong answers that agree, and `rejects` that of right ones rejected."""
 
     def knows(ability, level):
         return random.random() < 1 / (1 + math.exp(level - ability))

@@ -12,7 +12,7 @@ class Command(SiteCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.prepare_site()
         self.stdout.write("Computing the demo's keys. The first time, this compiles the learners too.")
-        course = make_demo().course
+        course = make_demo()
         self.stdout.write(f"Added {course.title}, with {STUDENTS} simulated students.")
         self.stdout.write(
             f"Log in as an admin and open {reverse('review', args=[course.slug])} to find the bad key."
