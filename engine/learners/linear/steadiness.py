@@ -14,7 +14,10 @@ WOBBLE = 1e-7
 REFITS = 4
 PROBABILITY_DRIFT = 3e-7
 """On average. Much more would show in the relative absolute error, a percentage with four decimals."""
-COEFFICIENT_DRIFT = 5e-4
+SCORE_DRIFT = 0.01
+"""In log-odds. Probabilities near 0 or 1 can change places, and so the ROC area, while hardly moving."""
+COEFFICIENT_DRIFT = 2e-5
+"""Less than this changes a printed coefficient only by chance, and then by 0.0001."""
 TIE = 1e-8
 
 UNSETTLED = (
@@ -30,24 +33,39 @@ TIED = (
 
 def doubt(task: Task, coefficients: Floats, test: Tried) -> str | None:
     inputs, actual, held_out = test
-    chances = probabilities(log_odds(coefficients, inputs))
+    scores = log_odds(coefficients, inputs)
+    chances = probabilities(scores)
     generator = np.random.default_rng(0)
     for _ in range(REFITS):
         again = task.solve(generator.normal(1, WOBBLE, 1009))
-        drift = np.abs(probabilities(log_odds(again, inputs)) - chances).sum()
-        shown_drift = 0 if held_out else np.abs(again - coefficients).max(initial=0)
-        if drift > PROBABILITY_DRIFT * chances.size or shown_drift > COEFFICIENT_DRIFT:
+        new_scores = log_odds(again, inputs)
+        if (
+            np.abs(probabilities(new_scores) - chances).sum() > PROBABILITY_DRIFT * chances.size
+            or (np.abs(new_scores - scores) > SCORE_DRIFT).any()
+            or (not held_out and _prints_differently(again, coefficients))
+        ):
             return UNSETTLED
-    return TIED if _classes_tie(chances) or _instances_tie(coefficients, inputs, actual) else None
+    tied = _classes_tie(chances) or _instances_tie(scores, inputs, actual) or (held_out and _folds_tie(task))
+    return TIED if tied else None
+
+
+def _prints_differently(again: Floats, coefficients: Floats) -> bool:
+    changed = again.round(4) != coefficients.round(4)
+    return bool((changed & (np.abs(again - coefficients) > COEFFICIENT_DRIFT)).any())
+
+
+def _folds_tie(task: Task) -> bool:
+    """With a parameter for every kind of instance, probabilities are ratios of counts, which folds share."""
+    size, width = task.inputs.shape
+    return len({row.tobytes() for row in task.inputs}) <= min(width + 1, size // 4)
 
 
 def _classes_tie(chances: Floats) -> bool:
     return bool((np.diff(np.sort(chances, axis=1)[:, -2:]) < TIE).any())
 
 
-def _instances_tie(coefficients: Floats, inputs: Floats, actual: Floats) -> bool:
+def _instances_tie(scores: Floats, inputs: Floats, actual: Floats) -> bool:
     """Whether instances that differ, in class too, are next to each other and all but equal in score."""
-    scores = log_odds(coefficients, inputs)
     order = np.lexsort((actual, scores[:, 0]))
     # Chance alone brings some two of many thousand instances close, and one pair among them changes little.
     close = (np.abs(np.diff(scores[order], axis=0)) < TIE / max(len(order), 1)).all(axis=1)

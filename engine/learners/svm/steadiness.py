@@ -12,7 +12,7 @@ from engine.learners.linear.trial import Tried
 from engine.learners.svm.pairs import Pair, Pairing
 
 NUDGE = 1e-15
-RETRAININGS = 4
+RETRAININGS = 8
 MARGIN = 3
 """An output is safe this many times further from zero than it was seen to move."""
 PROBABILITY_DRIFT = 1e-7
