@@ -36,6 +36,10 @@ class J48(C45Learner):
         if self.unpruned and (self.no_raising or self.confidence != DEFAULT_CONFIDENCE):
             raise SchemeError("J48's -C and -S are about pruning, so they don't go with -U.")
 
+    def unwritten(self) -> tuple[str, ...]:
+        """Weka refuses -C beside -U, even at its default."""
+        return ("-C",) if self.unpruned else ()
+
     def learn(self, data: Dataset, line: Line) -> Model:
         settings = self.settings(data, line)
         tree, answers, raised, fractional = _build(

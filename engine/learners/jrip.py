@@ -13,7 +13,7 @@ from engine.learners.ripper.rules import AT_LEAST, AT_MOST, EQUAL, Rule, first_c
 from engine.learners.trees.rows import sorting_ranks
 from engine.learners.wrappers.wrapping import generator_of
 from engine.lines import Line
-from engine.lines.c45 import NEAR_VALUES_COUNT_ONCE, TIDY_RULES
+from engine.lines.c45 import TIDY_RULES, TWO_ZEROS
 from engine.printing import java_text, printed
 from engine.schemes.base import option
 
@@ -47,7 +47,7 @@ class JRip(Learner):
             state,
             (self.folds, float(self.min_weight), not self.unpruned, not self.no_error_check),
             1 if self.unpruned else 1 + self.optimisations,
-            NEAR_VALUES_COUNT_ONCE.on(line),
+            TWO_ZEROS.on(line),
         )
         if len(data) and tallies[-1, -2] == 0:
             raise EngineError("JRip's rules leave no instances for the default rule, and Weka fails on that.")
@@ -86,7 +86,8 @@ class RuleList(Model):
             ]
         premise = " and ".join(self._condition(*each) for each in conditions)
         covered, wrong = map(java_text, self.tallies[number, -2:].tolist())
-        return f"{premise} => {self.target.name}={self.target.labels[self.verdicts[number]]} ({covered}/{wrong})\n"
+        verdict = self.target.labels[self.verdicts[number]]
+        return f"{premise} => {self.target.name}={verdict} ({covered}/{wrong})\n"
 
     def _condition(self, column: float, comparison: float, value: float) -> str:
         attribute = self.attributes[int(column)]

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Attribute, Dataset
 from engine.errors import EngineError
-from engine.kernel import kernel
+from engine.kernel import fused, kernel
 from engine.learners.base import Learner, Model
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.rows import sort_by_rank, sorting_ranks
 from engine.lines import Line
+from engine.lines.c45 import EMPTY_COLUMNS_ARE_REFUSED
 from engine.printing import java_text
 from engine.schemes.base import option
 
@@ -32,6 +32,8 @@ class OneR(Learner):
 
     def learn(self, data: Dataset, line: Line) -> Model:
         data = data.labelled()
+        if EMPTY_COLUMNS_ARE_REFUSED.on(line):
+            _refuse_empty_columns(data)
         column, correct, verdicts, breaks = _best_rule(
             data.values, sorting_ranks(data), data.label_counts, data.class_column, self.min_bucket
         )
@@ -39,6 +41,13 @@ class OneR(Learner):
             raise EngineError("OneR needs an attribute, besides the class, that has some values.")
         classes = data.class_attribute.labels
         return OneRule(column, data.attributes[column], classes, verdicts, breaks, correct, len(data))
+
+
+def _refuse_empty_columns(data: Dataset) -> None:
+    for column in np.flatnonzero(np.isnan(data.values[:1])).tolist():
+        attribute = data.attributes[column]
+        if attribute.is_numeric and np.isnan(data.values[:, column]).all():
+            raise EngineError(f"OneR can't use {attribute.name!r}: all its training values are missing.")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,9 @@ TOLERANT_THRESHOLDS = Difference(
     Line.OLD, ("J48", "PART"), "A value up to 0.000001 above a threshold counts as being at the threshold."
 )
 TIDY_RULES = Difference(Line.CURRENT, ("JRip",), "A bound that a later one makes needless is not printed.")
-NEAR_VALUES_COUNT_ONCE = Difference(
-    Line.OLD, ("JRip",), "Values within 0.000001 count as one when rules are charged for their length."
+TWO_ZEROS = Difference(
+    Line.CURRENT, ("JRip",), "0 and -0 are two values when a rule is charged for its length."
+)
+EMPTY_COLUMNS_ARE_REFUSED = Difference(
+    Line.CURRENT, ("OneR",), "A numeric attribute with no values is an error, where 3.6 passes over it."
 )

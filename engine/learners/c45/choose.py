@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from engine.kernel import fused
 from engine.learners.c45.labels import best_label_split, fill_bags, gain_ratio, node_entropy
-from engine.learners.c45.tally import majority
+from engine.learners.c45.tally import misclassified
 from engine.learners.c45.thresholds import best_threshold, observed_threshold
 from engine.learners.c45.work import GAIN, IN_NODE, PIVOT, RATIO, Settings, Work
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.entropy import LN2
 from engine.learners.trees.flat import EACH_LABEL, NEARLY_AT_MOST, ONE_LABEL, TOLERANCE, Tree, branch_out
 from engine.learners.trees.rows import Rows
@@ -17,13 +17,17 @@ NEARLY_AVERAGE = 1e-3
 
 
 @fused
+def may_split(tree: Tree, node: int, settings: Settings) -> bool:
+    return bool(tree.total[node] >= 2 * settings.least - TOLERANCE and misclassified(tree, node) >= TOLERANCE)
+
+
+@fused
 def choose_test(
     rows: Rows, work: Work, settings: Settings, start: int, stop: int, tree: Tree, node: int
 ) -> bool:
     """Give a tallied leaf its best test and its children, if it has a test worth making."""
     total = tree.total[node]
-    errors = total - tree.counts[node, majority(tree.counts, node)]
-    if total < 2 * settings.least - TOLERANCE or errors < TOLERANCE:
+    if not may_split(tree, node, settings):
         return False
     kinds, whole = _open(rows, work, start, stop, tree, node)
     if work.bags.shape[1]:

@@ -2,10 +2,9 @@
 
 import math
 
-from engine.kernel import lean
+from engine.kernel import fused, lean
 from engine.learners.c45.tally import misclassified
 from engine.learners.c45.work import Settings
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.flat import TOLERANCE, Tree
 
 LENIENCE = 0.1 + TOLERANCE

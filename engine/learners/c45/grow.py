@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.kernel import kernel
-from engine.learners.c45.choose import choose_test
+from engine.learners.c45.choose import choose_test, may_split
 from engine.learners.c45.tally import child_shares, misclassified, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
 from engine.learners.trees.flat import Tree, new_tree, tree_with_room
@@ -18,12 +18,12 @@ def grow(rows: Rows, work: Work, settings: Settings, start: int, stop: int) -> T
     """The root's span is left as it was."""
     kept, widest = stop, len(work.sizes)
     tree = new_tree(64 + widest, len(work.kind_of_class))
+    tally_leaf(rows, work, start, stop, tree, np.int64(0))
     waiting = [(0, start, stop)]
     while waiting:
         node, start, stop = waiting.pop()
         if tree.used[0] + widest > len(tree.branches):
             tree = tree_with_room(tree, widest)
-        tally_leaf(rows, work, start, stop, tree, node)
         if not choose_test(rows, work, settings, start, stop, tree, node):
             continue
         top = tally_fork(rows, work, start, stop, tree, node, max(start, kept))
@@ -31,7 +31,10 @@ def grow(rows: Rows, work: Work, settings: Settings, start: int, stop: int) -> T
             rows = rows_with_room(rows, top)
         partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
         for branch in range(tree.branches[node] - 1, -1, -1):
-            waiting.append((tree.first_child[node] + branch, work.starts[branch], work.stops[branch]))
+            child, start, stop = tree.first_child[node] + branch, work.starts[branch], work.stops[branch]
+            tally_leaf(rows, work, start, stop, tree, child)
+            if may_split(tree, child, settings):
+                waiting.append((child, start, stop))
     return tree
 
 

@@ -5,8 +5,8 @@ Each label of each nominal attribute has a bag, and so do its missing values, af
 
 import numpy as np
 
+from engine.kernel import fused
 from engine.learners.c45.work import IN_NODE, Settings, Work
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.entropy import LN2, near_x_log_x
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import Rows

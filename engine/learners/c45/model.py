@@ -35,10 +35,10 @@ class DecisionTree(Model):
     """Kept only while there are fractional weights that haven't been retraced."""
 
     def predict(self, data: Dataset) -> Floats:
-        if self.training is not None and len(self.training) <= FEW_ROWS:
-            return self._exact.predict(data)
         result = predict_rows(self.nodes, self.answers, data.values, True)
-        if self.training is not None and hangs_on_rounding(self.nodes, data.values, result):
+        if self.training is None or self._summed_as_weka_does(self.training):
+            return result
+        if len(self.training) <= FEW_ROWS or hangs_on_rounding(self.nodes, data.values, result):
             return self._exact.predict(data)
         return result
 
@@ -58,6 +58,10 @@ class DecisionTree(Model):
     def tree(self) -> TreeNode:
         wording = self._exact_wording
         return tree_node(self.nodes, wording.name, wording.outcome, wording.leaf)
+
+    def _summed_as_weka_does(self, training: Dataset) -> bool:
+        """With a branch for each label and nothing to sort, there is only one order to sum in."""
+        return not self.wording.binary and bool(training.label_counts.all())
 
     @cached_property
     def _size(self) -> tuple[int, int]:

@@ -5,12 +5,11 @@ import math
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import kernel
+from engine.kernel import fused, kernel
 from engine.learners.c45.choose import choose_test
 from engine.learners.c45.errors import LENIENCE, expected_errors
 from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.entropy import LN2, x_log_x
 from engine.learners.trees.flat import MISSING, TOLERANCE, Tree, tree_with_room
 from engine.learners.trees.partition import partition

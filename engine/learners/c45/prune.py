@@ -5,11 +5,10 @@ import math
 import numpy as np
 
 from engine.arrays import Bools
-from engine.kernel import inlined, kernel
+from engine.kernel import fused, inlined, kernel
 from engine.learners.c45.errors import LENIENCE, expected_errors
 from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.flat import TOLERANCE, Tree, branch_taken
 from engine.learners.trees.partition import partition
 from engine.learners.trees.rows import Rows, has_missing, rows_with_room, unsorted
@@ -41,8 +40,11 @@ def prune(
                 rows = rows_with_room(rows, top)
             partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
             for branch in range(tree.branches[node] - 1, -1, -1):
-                begin, end = work.starts[branch], work.stops[branch]
-                waiting.append((task, tree.first_child[node] + branch, begin, end, end))
+                child, begin, end = tree.first_child[node] + branch, work.starts[branch], work.stops[branch]
+                if task == VISIT and tree.branches[child] == 0:
+                    errors[child] = expected_errors(tree, child, settings)
+                else:
+                    waiting.append((task, child, begin, end, end))
         else:
             as_leaf, as_is, as_raised = expected_errors(tree, node, settings), 0.0, math.inf
             for branch in range(tree.branches[node]):

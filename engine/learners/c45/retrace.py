@@ -8,10 +8,9 @@ every numeric attribute in turn, at that node and all above it, so this is the s
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import kernel
+from engine.kernel import fused, kernel
 from engine.learners.c45.tally import child_shares, known_share, tally_known, tally_leaf, tally_missing
 from engine.learners.c45.work import Work
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.flat import EACH_LABEL, MISSING, ONE_LABEL, Tree
 from engine.learners.trees.partition import lay_out, partition
 from engine.learners.trees.rows import Rows, has_missing, open_node, rows_with_room, unsorted

@@ -3,9 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.kernel import inlined, lean
+from engine.kernel import fused, inlined, lean
 from engine.learners.c45.work import Work
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.flat import MISSING, TOLERANCE, Tree
 from engine.learners.trees.partition import lay_out
 from engine.learners.trees.rows import Rows, route
@@ -25,7 +24,7 @@ def misclassified(tree: Tree, node: int) -> float:
     return float(tree.total[node] - tree.counts[node, majority(tree.counts, node)])
 
 
-@lean
+@fused
 def tally_leaf(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) -> None:
     counts, total = tree.counts[node], 0.0
     for label in range(len(counts)):

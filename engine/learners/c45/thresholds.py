@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from engine.arrays import Floats
+from engine.kernel import fused
 from engine.learners.c45.work import IN_NODE, KNOWN, LEFT, Settings, Work
-from engine.learners.forests.fusing import fused
 from engine.learners.trees.entropy import LN2, near_x_log_x
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import RowLists, Rows, known_stop

@@ -28,11 +28,11 @@ def learn_rules(
     state: Ints,
     options: tuple[int, float, bool, bool],
     passes: int,
-    tolerant: bool,
+    two_zeros: bool,
 ) -> tuple[Rule, Ints, Ints, Floats]:
     """The rules' conditions end to end, where each rule stops, its class, and what it covers."""
     task = _task(table, order, state, options)
-    conditions, left = _conditions_on_offer(task, tolerant), np.arange(len(task.weights))
+    conditions, left = _conditions_on_offer(task, two_zeros), np.arange(len(task.weights))
     found = [(np.empty((0, 3)), 0, left)][:0]
     for rank in range(len(order) - 1):
         for row in left:
@@ -85,8 +85,8 @@ def _task(
 
 
 @lean
-def _conditions_on_offer(task: Task, tolerant: bool) -> float:
-    """One for each label, and two for each distinct number. Unless `tolerant`, even -0 and 0 are distinct."""
+def _conditions_on_offer(task: Task, two_zeros: bool) -> float:
+    """One for each label, and two for each distinct number."""
     count = 0
     for attribute in range(len(task.columns)):
         if attribute != task.class_column:
@@ -95,11 +95,11 @@ def _conditions_on_offer(task: Task, tolerant: bool) -> float:
             last, zero, minus_zero = -np.inf, False, False
             for row in task.ordered[task.list_of[attribute], : len(task.weights)]:
                 value = task.columns[attribute, row]
-                if value - last > (TOLERANCE if tolerant else 0.0):
+                if value > last:
                     count, last = count + 2, value
                 if value == 0:
                     zero, minus_zero = zero or 1 / value > 0, minus_zero or 1 / value < 0
-            count += 2 * (zero and minus_zero and not tolerant)
+            count += 2 * (zero and minus_zero and two_zeros)
     return float(count)
 
 

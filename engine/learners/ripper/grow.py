@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel
 from engine.learners.ripper.rules import (
     AT_LEAST,
     AT_MOST,

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel, lean
 from engine.learners.ripper.rules import Rule, Task, conditions_met
 from engine.learners.trees.entropy import LN2
 from engine.learners.trees.flat import TOLERANCE
@@ -83,7 +82,7 @@ def rule_bits(coding: Coding, size: float) -> float:
 
 @lean
 def exception_bits(coding: Coding, covered: float, uncovered: float, wrong: float, missed: float) -> float:
-    """The bits to point out the errors. On the larger side, their expected number stands in for the true one."""
+    """The bits to point out the errors. The larger side is coded by the number expected of it."""
     if covered - uncovered > TOLERANCE:
         inside = _subset_bits(covered, wrong, coding.false_positive_share * (wrong + missed) / covered)
         outside = _subset_bits(uncovered, missed, missed / uncovered) if uncovered > TOLERANCE else 0.0

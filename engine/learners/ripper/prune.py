@@ -38,7 +38,7 @@ def pruned(task: Task, rule: Rule, rows: Ints, by_accuracy: bool) -> Rule:
     total, positive = weigh(task, rows)
     if total <= TOLERANCE:
         return rule
-    # For each length of rule: the weight that it covers, and the positive and negative weight that it gets right.
+    # For each condition: the weight that passes it, the positive part of that, and the negatives it stops.
     sums = np.zeros((len(rule) + 1, 3))
     for row in rows:
         met = conditions_met(rule, task.columns, row)

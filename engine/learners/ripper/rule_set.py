@@ -40,7 +40,7 @@ def rules_for_class(task: Task, coding: Coding, rows: Ints, passes: int) -> tupl
 
 @kernel
 def _one_pass(task: Task, coding: Coding, old: list[Rule], left: Ints, ready: bool) -> list[Rule]:
-    """Reconsider each of the `old` rules, then cover what they leave. If `ready`, the rows are already dealt."""
+    """Reconsider the `old` rules, then cover what they leave. If `ready`, the rows are already dealt."""
     total, positive = weigh(task, left)
     bits = shortest = exception_bits(coding, 0.0, total, 0.0, positive)
     rules, entries, rows = old[:0], np.empty((0, 4)), left
@@ -79,7 +79,7 @@ def _one_pass(task: Task, coding: Coding, old: list[Rule], left: Ints, ready: bo
 def _best_version(
     task: Task, coding: Coding, entries: Floats, rules: list[Rule], rows: Ints, cut: int
 ) -> Rule:
-    """The first of `rules`, or a revision of it, or a replacement: whichever makes the description shortest."""
+    """The first of `rules`, its revision or a replacement: whichever makes the description shortest."""
     original, held_out, place = rules[0], rows[cut:], len(entries)
     for later in rules[1:]:
         held_out = sift(later, task.columns, held_out)[1]

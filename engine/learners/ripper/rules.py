@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel, lean
 from engine.learners.trees.rows import RowLists
 
 Rule = Floats
@@ -84,7 +83,7 @@ def weigh(task: Task, rows: Ints) -> tuple[float, float]:
 
 @kernel
 def first_covering(conditions: Rule, stops: Ints, values: Floats) -> Ints:
-    """For each row of `values` the first rule to cover it. The rules lie end to end, and the last is empty."""
+    """The first rule to cover each row of `values`. The rules lie end to end, and the last is empty."""
     result = np.empty(len(values), np.int64)
     for row in range(len(values)):
         rule, at = 0, 0

@@ -6,8 +6,7 @@ from functools import cache
 import numpy as np
 
 from engine.arrays import Floats
-from engine.kernel import inlined, kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, inlined, kernel
 
 LN2 = math.log(2)
 ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))

@@ -3,8 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel
 from engine.learners.trees.flat import MISSING
 from engine.learners.trees.rows import Rows
 
