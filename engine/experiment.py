@@ -42,6 +42,9 @@ class Result:
     model: Model | None = None
     predictions: Predictions | None = None
 
+    def __getitem__(self, field: str) -> Any:
+        return _plain(self.figures[field])
+
     def fields(self) -> Json:
         """The result as plain JSON, in which an undefined number is `None`."""
         fields: Json = _plain(self.figures)

@@ -8,7 +8,7 @@ import hashlib
 import inspect
 import threading
 from collections.abc import Callable
-from functools import cache, update_wrapper
+from functools import cache, partial, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -27,13 +27,19 @@ def lean(function: F) -> F:
     return cast(F, _Kernel(function, _nrt=False))
 
 
+def fused(function: F) -> F:
+    """A lean kernel that is merged into its callers, so its arguments cost nothing. Python can't call it."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(F, _Kernel(function, _nrt=False, **options))
+
+
 def inlined(function: F) -> F:
     """A small kernel that is pasted into its callers, which saves counting references to its arrays."""
     return cast(F, _Kernel(function, inline="always"))
 
 
 class _Kernel:
-    def __init__(self, function: Callable[..., Any], **options: object) -> None:
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         update_wrapper(self, function)
         self.py_func = function
         self._options = options
@@ -55,10 +61,20 @@ class _Kernel:
                 self._dispatcher = jit(self.py_func)
                 # numba watches only a kernel's own file, yet compiles in whatever the kernel uses.
                 self._dispatcher._cache._cache_file._source_stamp = _stamp(self.py_func)
+                self._dispatcher._cache.load_overload = partial(_load_compiled, self._dispatcher._cache)
                 for name, used in _globals_used(self.py_func).items():
                     if isinstance(used, _Kernel):
                         self.py_func.__globals__[name] = used._build()
             return self._dispatcher
+
+
+def _load_compiled(stored: Any, signature: Any, context: Any) -> Any:
+    """As numba does it, but without first importing all that compiling needs, which doubles start-up."""
+    from numba.core.runtime.nrt import rtsys
+
+    rtsys.initialize(context)
+    with stored._guard_against_spurious_io_errors():
+        return stored._load_overload(signature, context)
 
 
 def _globals_used(function: Callable[..., Any]) -> dict[str, Any]:

@@ -18,20 +18,15 @@ from random import Random
 
 from benchmarks.differential.cases import answer, differences, recorded
 from benchmarks.differential.files import locate
-from benchmarks.differential.fresh import draw, spelled_out
+from benchmarks.differential.fresh import draw, runnable, spelled_out
+from benchmarks.differential.manual import PAGE, SUMMARY, page
 from benchmarks.oracle.weka import Oracle
 from engine.arrays import Json
-from engine.associations.base import Associator
-from engine.clusterers.base import Clusterer
-from engine.filters.base import Filter
-from engine.learners.base import Learner
 from engine.lines import Line
 from engine.schemes.base import Scheme
-from engine.schemes.registry import all_schemes, find_scheme, short_name
-from engine.selection.base import Evaluator
+from engine.schemes.registry import find_scheme, short_name
 
-SUMMARY = Path(__file__).with_name("summary.json")
-KINDS = (Learner, Filter, Evaluator, Clusterer, Associator)
+ASIDES = ("unstable", "both refused", "only Weka failed")
 
 Named = tuple[str, Json]
 
@@ -52,15 +47,13 @@ def main() -> int:
     for name, tally in tallies.items():
         print(
             f"{name:36} {tally['matched']}/{tally['tried']}",
-            *(f"{k}: {tally[k]}" for k in _ASIDES if tally[k]),
+            *(f"{k}: {tally[k]}" for k in ASIDES if tally[k]),
         )
     if args.summary:
-        stored = json.loads(SUMMARY.read_text()) if SUMMARY.exists() else {}
+        stored = json.loads(SUMMARY.read_text())
         SUMMARY.write_text(json.dumps(stored | tallies, indent=1, sort_keys=True) + "\n")
+        PAGE.write_text(page())
     return int(any(tally["matched"] + tally["unstable"] < tally["tried"] for tally in tallies.values()))
-
-
-_ASIDES = ("unstable", "both refused", "only Weka failed")
 
 
 def _arguments() -> argparse.Namespace:
@@ -79,7 +72,9 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--model", action="store_true", help="compare the model's text too")
     parser.add_argument("--by-class", action="store_true", help="compare per-class figures too")
     parser.add_argument("--record", type=Path, help="add the fresh cases to this file")
-    parser.add_argument("--summary", action="store_true", help="store the tallies for docs/schemes.md")
+    parser.add_argument(
+        "--summary", action="store_true", help="store the tallies and rewrite docs/schemes.md"
+    )
     parser.add_argument("--show", type=int, default=5, help="mismatches to print for each scheme")
     return parser.parse_args()
 
@@ -93,7 +88,7 @@ def _recorded(names: list[str]) -> Iterator[Named]:
 def _fresh(oracle: Oracle, args: argparse.Namespace) -> Iterator[Named]:
     print(f"--seed {args.seed}")
     schemes = [find_scheme(name, Scheme) for name in args.names]
-    for scheme in schemes or [each for each in all_schemes(Scheme) if issubclass(each, KINDS)]:
+    for scheme in schemes or runnable():
         rng = Random(f"{args.seed} {short_name(scheme)}")
         for _ in range(args.count):
             yield short_name(scheme), _case(draw(scheme, rng, args.generated, args.filtered), oracle, args)

@@ -6,15 +6,23 @@ from benchmarks.differential.files import load
 from benchmarks.differential.options import stated
 from engine.arrays import Json
 from engine.associations.base import Associator
+from engine.clusterers.base import Clusterer
 from engine.filters.base import Filter
 from engine.learners.base import Learner
 from engine.lines import Line
 from engine.schemes.base import Scheme
 from engine.schemes.parse import parse_scheme
-from engine.schemes.registry import short_name
+from engine.schemes.registry import all_schemes, short_name
 from engine.schemes.write import named_string
 from engine.selection.base import Evaluator
 
+KINDS: dict[type[Scheme], str] = {
+    Learner: "Classifiers",
+    Filter: "Filters",
+    Evaluator: "Attribute evaluators",
+    Clusterer: "Clusterers",
+    Associator: "Associators",
+}
 BUNDLED = {
     "categorical": ["weather.nominal", "contact-lenses", "vote", "breast-cancer"],
     "nominal": ["weather.numeric", "iris", "glass", "labor", "diabetes", "ionosphere", "credit-g", "soybean"],
@@ -28,6 +36,10 @@ FILTERS = [
     "Resample -S 3",
     "Randomize",
 ]
+
+
+def runnable() -> list[type[Scheme]]:
+    return [scheme for scheme in all_schemes(Scheme) if issubclass(scheme, tuple(KINDS))]
 
 
 def draw(scheme: type[Scheme], rng: Random, generated: float = 0.7, filtered: float = 0.1) -> Json:

@@ -52,7 +52,7 @@ def main() -> int:
         (DOCS / "engine-speed.svg").write_text(chart(rows))
         page = [
             "# Engine speed in full",
-            "Written by `python -m benchmarks.engine --write`. [Performance](performance.md) gives the method.",
+            "From `python -m benchmarks.engine --write`. The method is in [Performance](performance.md).",
             summary(rows),
             "![Each scheme's speed as a multiple of Weka's](engine-speed.svg)",
             "\n".join([HEADER, *map(table_row, rows)]),

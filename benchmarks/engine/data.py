@@ -36,7 +36,7 @@ def generated(shape: Shape, rows: int) -> Dataset:
     values = (rng.normal(0, 1.1, (clusters, width)) * telling)[cluster] + rng.normal(size=(rows, width))
     if shape.classes:
         target = Attribute("class", "nominal", tuple(f"c{label}" for label in range(shape.classes)))
-        targets = cluster % shape.classes
+        targets = (cluster % shape.classes).astype(np.float64)
     else:
         target = Attribute("class")
         targets = values @ (rng.normal(size=width) * telling) + 3 * (values[:, 0] > 0) + rng.normal(size=rows)

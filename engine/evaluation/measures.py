@@ -33,7 +33,7 @@ def measures(predictions: Predictions, line: Line, costs: Floats | None = None) 
 
 
 def error_rate(predictions: Predictions) -> float:
-    """What a search for the best setting minimises: the share that is wrong, or the root mean square error."""
+    """What a search for good settings minimises: the share that is wrong, or the root mean square error."""
     columns = _columns(predictions)
     if not predictions.source.class_attribute.labels:
         errors = Errors(*errors_of(*columns, predictions.baselines, predictions.fold_sizes, False))

@@ -48,18 +48,25 @@ class Predictions:
 
     def listed(self, number: int) -> Json:
         """The prediction for one instance of the source, counted from 1."""
-        places = np.flatnonzero(self.rows == number - 1) if 0 < number <= len(self.source) else []
+        places = np.flatnonzero(self.rows == number - 1)
         if not len(places):
             raise EngineError(f"Instance {number} is not among those tested.")
         output, actual = self.outputs[places[0]], float(self.source.targets[number - 1])
         labels = self.source.class_attribute.labels
         if not labels:
-            return {"actual": actual, "predicted": float(output[0])}
+            return {"actual": actual, "predicted": predicted(output, labels)}
         return {
             "actual": None if np.isnan(actual) else labels[int(actual)],
-            "predicted": labels[output.argmax()] if output.max() > 0 else None,
+            "predicted": predicted(output, labels),
             "probabilities": dict(zip(labels, output.tolist(), strict=True)),
         }
+
+
+def predicted(output: Floats, labels: tuple[str, ...]) -> str | float | None:
+    """One row of `Model.predict` as the likeliest label, a number, or nothing if it is unclassified."""
+    if not labels:
+        return float(output[0])
+    return labels[output.argmax()] if output.max() > 0 else None
 
 
 @kernel

@@ -91,4 +91,4 @@ def _most_likely(outputs: Floats, row: int) -> int:
     for label in range(outputs.shape[1]):
         if outputs[row, label] > highest:
             best, highest = label, outputs[row, label]
-    return best
+    return int(best)

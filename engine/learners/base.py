@@ -49,6 +49,7 @@ class Learner(Scheme, ABC):
     """The kinds of class that it predicts: "nominal", "numeric" or both."""
     uses_weights: ClassVar[bool] = True
     """Whether Weka's scheme heeds instance weights. Ensembles resample for one that doesn't."""
+    takes_strings: ClassVar[bool] = False
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Model:
         name = type(self).__name__
@@ -57,6 +58,13 @@ class Learner(Scheme, ABC):
         if kind not in self.class_types:
             needed = " or ".join(self.class_types)
             raise EngineError(f"{name} needs a {needed} class, but {target.name!r} is {kind}.")
+        if target.is_nominal and not target.labels:
+            raise EngineError(f"The class {target.name!r} has no labels.")
+        for attribute in () if self.takes_strings else data.attributes:
+            if attribute.type == "string":
+                raise EngineError(
+                    f"{name} can't use the string attribute {attribute.name!r}. Remove it first."
+                )
         if not self.uses_weights and WEIGHTS_ARE_REFUSED.on(line) and (data.weights != 1).any():
             raise EngineError(f"{name} can't use instance weights, and some of these aren't 1.")
         return self.learn(data, line)

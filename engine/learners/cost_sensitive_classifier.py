@@ -61,7 +61,7 @@ class CostModel(Wrapped):
         expected = np.zeros_like(probabilities)
         for actual, costs in enumerate(self.costs):
             expected += probabilities[:, actual, None] * costs
-        return np.eye(len(self.costs))[expected.argmin(axis=1)]
+        return np.eye(len(self.costs)).take(expected.argmin(axis=1), axis=0)
 
     def describe(self) -> str:
         # The slip in the spelling is Weka's.

@@ -16,6 +16,7 @@ class ZeroR(Learner):
 
     weka_name = "weka.classifiers.rules.ZeroR"
     class_types = ("nominal", "numeric")
+    takes_strings = True
 
     def learn(self, data: Dataset, line: Line) -> Model:
         return Constant.of(data)

@@ -13,6 +13,7 @@ NEW_OPTIONS: dict[str, tuple[str, ...]] = {
     "weka.classifiers.trees.REPTree": ("-I",),
     "weka.classifiers.trees.RandomForest": ("-P", "-O", "-print", "-M", "-V", "-B"),
     "weka.classifiers.trees.RandomTree": ("-V", "-B"),
+    "weka.core.neighboursearch.LinearNNSearch": ("-A",),
     "weka.filters.supervised.attribute.Discretize": ("-Y", "-precision"),
     "weka.filters.unsupervised.attribute.Discretize": ("-Y", "-precision"),
 }

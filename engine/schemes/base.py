@@ -12,9 +12,12 @@ A field's annotation gives the option's kind: `bool` (a flag), `int`, `float`, `
 `Scheme` (a nested option string) or a tuple of one of those (a flag that repeats).
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from functools import lru_cache
+from typing import Any, ClassVar, TypeVar, cast
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,3 +49,12 @@ class Scheme:
     """Options that Weka writes and the engine has at this value only, such as `{"-Q": "1"}`."""
     inert: ClassVar[Mapping[str, int]] = {}
     """Options that can't change a result, with the number of values each takes: `{"-num-slots": 1}`."""
+
+    def unwritten(self) -> tuple[str, ...]:
+        """Flags that Weka refuses beside this scheme's other options, even at their defaults."""
+        return ()
+
+
+def remembered(function: F) -> F:
+    """`lru_cache` for a function of a scheme's class, which mypy wrongly takes to be unhashable."""
+    return cast(F, lru_cache(maxsize=512)(function))

@@ -1,12 +1,11 @@
 """A scheme's declared options with their names and kinds: what the parser, forms and docs work from."""
 
 from dataclasses import dataclass, fields
-from functools import cache
 from inspect import cleandoc
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from engine.schemes.base import Option, Scheme
+from engine.schemes.base import Option, Scheme, remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +42,7 @@ class Declared(Option):
         )
 
 
-@cache
+@remembered
 def options_of(scheme: type[Scheme]) -> tuple[Declared, ...]:
     hints = get_type_hints(scheme)
     return tuple(

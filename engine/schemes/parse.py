@@ -2,13 +2,14 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, TypeVar, overload
 
 from engine.errors import SchemeError
-from engine.schemes.base import Scheme
+from engine.schemes.base import Scheme, remembered
 from engine.schemes.options import Declared, options_of
 from engine.schemes.registry import find_scheme
 from engine.schemes.words import split_words
@@ -34,7 +35,7 @@ _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 @overload
 def parse_scheme(text: str) -> Scheme: ...
 @overload
-def parse_scheme(text: str, base: type[S] | Any) -> S: ...
+def parse_scheme(text: str, base: Callable[..., S]) -> S: ...
 def parse_scheme(text: str, base: Any = Scheme) -> Any:
     """The scheme that `text` names, which must be a `base`. Options left out take Weka's defaults."""
     if len(text) > LONGEST:
@@ -62,7 +63,7 @@ def with_option(scheme: S, flag: str, text: str) -> S:
     raise SchemeError(_unknown(type(scheme), flag))
 
 
-@lru_cache(maxsize=512)
+@remembered
 def _parse_text(text: str, base: type[Scheme], depth: int) -> Scheme:
     return _parse(split_words(text), base, depth)
 
@@ -75,7 +76,7 @@ def _parse(words: list[str], base: type[Scheme], depth: int) -> Scheme:
     scheme = find_scheme(words[0], base)
     end = words.index("--") if "--" in words else len(words)
     given, trailing = _given(scheme, words[1:end]), words[end + 1 :]
-    values = {}
+    values: dict[str, Any] = {}
     for option in options_of(scheme):
         texts = given.get(option.flag, [])
         if option.trailing and trailing:

@@ -1,15 +1,15 @@
 """Finds a scheme by its Weka name, importing no more modules than it must."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from inspect import isabstract
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from engine.errors import SchemeError
-from engine.schemes.base import Scheme
+from engine.schemes.base import Scheme, remembered
 
 S = TypeVar("S", bound=Scheme)
 
@@ -28,14 +28,14 @@ def find_scheme(name: str, base: type[S]) -> type[S]:
     return found
 
 
-def all_schemes(base: type[S]) -> list[type[S]]:
+def all_schemes(base: Callable[..., S]) -> list[type[S]]:
     """Every scheme of one kind, in the order of their Weka names."""
     for _, module in _modules():
         import_module(module)
-    return sorted(set(_loaded(base)), key=lambda scheme: scheme.weka_name)
+    return sorted(set(_loaded(cast(type[S], base))), key=lambda scheme: scheme.weka_name)
 
 
-@cache
+@remembered
 def short_name(scheme: type[Scheme]) -> str:
     """The bare name, unless that means another scheme."""
     bare = scheme.weka_name.rpartition(".")[2]

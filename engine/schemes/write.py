@@ -31,6 +31,7 @@ def named_string(scheme: Scheme) -> str:
 
 def weka_words(scheme: Scheme, line: Line) -> list[str]:
     lacking = NEW_OPTIONS.get(scheme.weka_name, ()) if line is Line.OLD else ()
+    lacking += scheme.unwritten()
     shown = [each for each in options_of(type(scheme)) if each.flag not in lacking or _changed(scheme, each)]
     return [scheme.weka_name, *_option_words(scheme, shown, lambda inner: weka_words(inner, line), java_text)]
 

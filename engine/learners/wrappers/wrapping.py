@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from engine.schemes.write import weka_words
 
 @dataclass(frozen=True, kw_only=True)
 class Wrapper(Learner):
-    class_types = ("nominal", "numeric")
+    class_types: ClassVar[tuple[str, ...]] = ("nominal", "numeric")
+    takes_strings = True
 
     def heeds_weights(self, line: Line) -> bool:
         return self.uses_weights and WRAPPERS_TAKE_WEIGHTS.on(line)

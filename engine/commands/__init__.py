@@ -1,0 +1,1 @@
+"""The commands that need no site. Each module has `main(argv)`."""

@@ -1,0 +1,50 @@
+"""`tenfold experiment`: a result line for each line of JSON on standard input."""
+
+import argparse
+import json
+import sys
+import traceback
+from pathlib import Path
+
+import msgspec
+
+from engine.arrays import Json
+from engine.data.bundled import datasets
+from engine.errors import EngineError
+from engine.experiment import run
+from engine.spec import Datasets, Experiment
+
+LONGEST_LINE = 1_000_000
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="tenfold experiment", description=__doc__)
+    parser.add_argument("--data", type=Path, metavar="DIR", help="look here before the bundled datasets")
+    parser.add_argument("--check", action="store_true", help="say when figures may depend on rounding")
+    arguments = parser.parse_args(argv)
+    if arguments.data and not arguments.data.is_dir():
+        parser.error(f"{arguments.data} is not a folder")
+    find = datasets(arguments.data)
+    while line := sys.stdin.buffer.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE and not line.endswith(b"\n"):
+            while line and not line.endswith(b"\n"):
+                line = sys.stdin.buffer.readline(LONGEST_LINE)
+            print(json.dumps({"error": f"A line may have at most {LONGEST_LINE:,} bytes."}), flush=True)
+        elif line.strip():
+            print(json.dumps(_answer(line, find, arguments.check)), flush=True)
+    return 0
+
+
+def _answer(line: bytes, find: Datasets, check: bool) -> Json:
+    try:
+        experiment = msgspec.json.decode(line.decode("utf-8-sig"), type=Experiment)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        return {"error": f"That line is not an experiment: {error}"}
+    try:
+        return run(experiment, find, check).fields()
+    except EngineError as error:
+        return {"error": str(error)}
+    except Exception as error:
+        # The protocol promises that the next line is still answered.
+        traceback.print_exc()
+        return {"error": f"The engine failed: {type(error).__name__}: {error}"}
