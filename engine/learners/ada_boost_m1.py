@@ -8,9 +8,10 @@ import numpy as np
 from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Dataset
 from engine.learners.base import Learner, Model
-from engine.learners.forests.boosting import add_votes, reweighted, total_weight
+from engine.learners.forests.boosting import add_votes, exponentiate, reweighted, total_weight
 from engine.learners.forests.tallies import proportions
 from engine.learners.forests.training import MOST_MEMBERS, Trainer, first_instability, member_of
+from engine.learners.j48 import J48
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.zero_r import ZeroR
 from engine.lines import Line
@@ -30,14 +31,17 @@ class Boosted(Model):
     members: tuple[Model, ...]
     votes: tuple[float, ...]
     """The weight of each member's vote."""
+    margin: float
+    """A member takes classes whose probabilities are this close to be tied, and picks the first."""
 
     def predict(self, data: Dataset) -> Floats:
         if len(self.members) == 1:
             return self.members[0].predict(data)
         totals = np.zeros((len(data), data.class_count))
         for member, vote in zip(self.members, self.votes, strict=True):
-            add_votes(totals, member.predict(data), vote)
-        return proportions(np.exp(totals - totals.max(axis=1, keepdims=True)))
+            add_votes(totals, member.predict(data), vote, self.margin)
+        exponentiate(totals)
+        return proportions(totals)
 
     def describe(self) -> str:
         if len(self.members) == 1:
@@ -79,6 +83,7 @@ class AdaBoostM1(Learner):
         trainer, state = Trainer(self.base, data, line), seeded(self.seed)
         resampling = self.resample or not self.base.heeds_weights(line)
         weights = data.weights / total_weight(data.weights) if resampling else data.weights
+        margin = TOLERANCE if isinstance(self.base, J48) else 0.0
         members: list[Model] = []
         votes: list[float] = []
         for _ in steps(range(self.iterations)):
@@ -89,15 +94,15 @@ class AdaBoostM1(Learner):
                     member = trainer.train(self.base, sample, np.ones(len(sample)))
                 else:
                     member = trainer.train(member_of(self.base, state, line), rows, weights[rows])
-                error, next_weights = reweighted(member.predict(data), data.targets, weights)
+                error, next_weights = reweighted(member.predict(data), data.targets, weights, margin)
                 if error >= TOLERANCE:
                     break
             if error < TOLERANCE or error > 0.5 - TOLERANCE:
-                return Boosted(tuple(members or [member]), tuple(votes or [0.0]))
+                return Boosted(tuple(members or [member]), tuple(votes or [0.0]), margin)
             members.append(member)
             votes.append(math.log((1 - error) / error))
             weights = next_weights
-        return Boosted(tuple(members), tuple(votes))
+        return Boosted(tuple(members), tuple(votes), margin)
 
     def _heaviest(self, weights: Floats) -> Ints:
         """The rows to train on. Instances of equal weight are taken or left together."""

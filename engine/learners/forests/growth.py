@@ -28,7 +28,7 @@ from engine.learners.trees.rows import RowLists, Rows, open_node, route, unsorte
 
 
 class Waiting(NamedTuple):
-    """By node, its span, its depth and if it is countable; the stack of nodes to visit; and a cell for each branch."""
+    """By node, its span, depth and whether it is countable; the nodes to visit; a size for each branch."""
 
     starts: Ints
     stops: Ints

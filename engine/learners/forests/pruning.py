@@ -64,5 +64,5 @@ def held_figures(numeric: bool, tallies: Floats, errors: Floats, answers: Floats
             continue
         for label in range(tallies.shape[1]):
             figures[node, 0] += tallies[node, label]
-        figures[node, 1] = figures[node, 0] - tallies[node, likeliest(answers[node])]
+        figures[node, 1] = figures[node, 0] - tallies[node, likeliest(answers[node], 0.0)]
     return figures

@@ -172,9 +172,9 @@ def copy_present(target: Target, source: Floats, into: Floats) -> None:
 
 
 @fused
-def likeliest(probabilities: Floats) -> int:
-    """The first of the likeliest classes."""
+def likeliest(probabilities: Floats, margin: float) -> int:
+    """The likeliest class. A later one must lead by more than `margin`."""
     best = 0
     for label in range(1, len(probabilities)):
-        best = label if probabilities[label] > probabilities[best] else best
+        best = label if probabilities[label] - probabilities[best] > margin else best
     return best
