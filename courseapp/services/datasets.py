@@ -3,10 +3,11 @@
 from functools import lru_cache
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from courseapp.models.courses import Course
 from courseapp.models.datasets import Dataset, DatasetContent, DatasetVersion
+from courseapp.models.enrolments import Role
 from courseapp.models.users import User
 from engine.data import dataset as engine
 from engine.data.arff.write import to_arff
@@ -18,6 +19,13 @@ from engine.data.read import read_dataset
 @lru_cache(maxsize=24)
 def load(digest: str) -> engine.Dataset:
     return from_bytes(bytes(DatasetContent.objects.values_list("arrays", flat=True).get(pk=digest)))
+
+
+@lru_cache(maxsize=24)
+def with_class(digest: str, class_name: str = "") -> engine.Dataset:
+    """The same object each time, so that what is worked out about it can be kept. No name means the last."""
+    data = load(digest)
+    return data.with_class(data.index_of(class_name) if class_name else len(data.attributes) - 1)
 
 
 def as_arff(digest: str) -> bytes:
@@ -65,3 +73,18 @@ def usable_in(course: Course) -> dict[str, DatasetVersion]:
     ordered = offered.order_by(F("dataset__course").asc(nulls_first=True), "number")
     pinned = course.pins.select_related("version__dataset").defer("version__file")
     return {each.dataset.name: each for each in ordered} | {pin.name: pin.version for pin in pinned}
+
+
+def visible_to(user: User) -> QuerySet[DatasetVersion]:
+    """The versions whose rows this user may see, archived ones included. This is the only such rule."""
+    versions = DatasetVersion.objects.select_related("dataset__course").defer("file")
+    if user.is_admin:
+        return versions
+    enrolments = user.enrolments.filter(active=True).exclude(role=Role.VISITING_ADMIN)
+    staff = enrolments.filter(role__gte=Role.ASSISTANT)
+    members = enrolments.filter(course__published=True) | staff
+    return versions.filter(
+        Q(dataset__visibility=Dataset.Visibility.PUBLIC)
+        | Q(dataset__visibility=Dataset.Visibility.COURSE, dataset__course__in=members.values("course"))
+        | Q(dataset__course__in=staff.filter(posing=False).values("course"))
+    )

@@ -56,6 +56,12 @@ def cell(value: float, attribute: Attribute) -> Cell:
     return value if attribute.type == "numeric" else attribute.labels[int(value)]
 
 
+def cell_text(value: float, attribute: Attribute) -> str:
+    """Empty if missing."""
+    content = cell(value, attribute)
+    return number_text(content) if isinstance(content, float) else content or ""
+
+
 def cell_rows(data: Dataset, start: int = 0, stop: int | None = None) -> list[list[Cell]]:
     """Some rows as people read them, for a page of a table."""
     return [list(map(cell, row, data.attributes)) for row in data.values[start:stop].tolist()]

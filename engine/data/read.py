@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from engine.data import limits
 from engine.data.arff.read import read_arff
-from engine.data.cells import cell, number_text
+from engine.data.cells import cell_text
 from engine.data.dataset import Dataset
 from engine.data.reading import Choices, Reading
 from engine.data.tables.columns import TextColumn
@@ -87,8 +87,7 @@ def _retyped(data: Dataset, choices: Choices) -> Reading:
         return Reading(data)
     attributes, values, columns = list(data.attributes), data.values.copy(), []
     for at, choice in changed.items():
-        cells = (cell(value, data.attributes[at]) for value in values[:, at].tolist())
-        texts = (number_text(each) if isinstance(each, float) else each or "" for each in cells)
+        texts = (cell_text(value, data.attributes[at]) for value in values[:, at].tolist())
         columns.append(TextColumn.of(attributes[at].name, texts).typed(choice, POINT))
         attributes[at], values[:, at] = columns[-1][:2]
     notes = tuple(column.note for column in columns if column.note)

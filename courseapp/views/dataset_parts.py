@@ -1,0 +1,128 @@
+"""Context for the templates in library/parts/, which show any dataset. The caller has authorised it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, QueryDict
+
+from engine.arrays import Json
+from engine.data.cells import cell_text
+from engine.data.dataset import Attribute, Dataset
+from engine.data.summary import Summary, summarise
+from engine.plots.histogram import histogram
+from engine.plots.scatter import scatter
+from engine.spec import Edit
+
+CARDS, ROWS, COLUMNS = 24, 25, 24
+"""On one page. A page of cells stays within the number of fields that Django takes in a form."""
+MOST_LABELS = 12
+
+
+@dataclass(frozen=True)
+class Card:
+    number: int
+    summary: Summary
+    is_class: bool
+    figures: list[tuple[str, str | float | None]]
+    more_labels: int
+    plot: Json | None
+
+
+class Cell(NamedTuple):
+    field: str
+    text: str
+    attribute: Attribute
+    options: tuple[str, ...]
+
+
+_cards: WeakKeyDictionary[Dataset, dict[int, Card]] = WeakKeyDictionary()
+
+
+def attributes_part(request: HttpRequest, data: Dataset) -> dict[str, Any]:
+    """Cards are kept for as long as `data` itself is, as by `services.datasets.with_class`."""
+    page = _page(request, "attributes", len(data.attributes), CARDS)
+    kept = _cards.setdefault(data, {})
+    cards = [kept.get(column) or kept.setdefault(column, _card(data, column)) for column in page]
+    classes = next((card.plot["classes"] for card in cards if card.plot), [])
+    return {"attribute_page": page, "cards": cards, "legend": classes if len(classes) > 1 else []}
+
+
+def _card(data: Dataset, column: int) -> Card:
+    attribute, summary = data.attributes[column], summarise(data, column)
+    figures: list[tuple[str, str | float | None]] = list((summary.label_counts or {}).items())
+    if attribute.is_numeric and summary.minimum is not None and summary.maximum is not None:
+        figures = [("Minimum", summary.minimum), ("Maximum", summary.maximum)]
+        if attribute.type == "date":
+            figures = [(name, cell_text(float(value or 0), attribute)) for name, value in figures]
+        else:
+            figures += [("Mean", summary.mean), ("Standard deviation", summary.deviation)]
+    plot = histogram(data, attribute.name) if attribute.type != "string" and summary.distinct else None
+    more = max(0, len(figures) - MOST_LABELS)
+    return Card(column + 1, summary, column == data.class_index, figures[:MOST_LABELS], more, plot)
+
+
+def table_part(request: HttpRequest, data: Dataset) -> dict[str, Any]:
+    rows = _page(request, "rows", len(data), ROWS)
+    columns = _page(request, "columns", len(data.attributes), COLUMNS)
+    weighted = bool((data.weights != 1).any())
+    return {
+        "row_page": rows,
+        "column_page": columns,
+        "headings": [data.attributes[column] for column in columns],
+        "weighted": weighted,
+        "table": [
+            (row + 1, [_cell(data, row, column) for column in columns], data.weights[row]) for row in rows
+        ],
+    }
+
+
+def _cell(data: Dataset, row: int, column: int) -> Cell:
+    attribute = data.attributes[column]
+    options = attribute.labels if attribute.is_nominal and len(attribute.labels) <= 30 else ()
+    text = cell_text(float(data.values[row, column]), attribute)
+    return Cell(f"cell-{row + 1}-{column + 1}", text, attribute, options)
+
+
+def edits_from(request: HttpRequest, data: Dataset) -> list[Edit]:
+    """The cells that were changed on the page of the table that the address names. Empty means missing."""
+    rows: dict[tuple[str, str], list[int]] = {}
+    for number, cells, _ in table_part(request, data)["table"]:
+        for each in cells:
+            typed = request.POST.get(each.field, each.text)
+            if _one_line(typed) != _one_line(each.text):
+                typed = typed.strip() if each.attribute.is_numeric else typed
+                rows.setdefault((each.attribute.name, typed), []).append(number)
+    return [Edit(rows=tuple(at), attribute=name, value=typed or None) for (name, typed), at in rows.items()]
+
+
+def _one_line(text: str) -> str:
+    """A browser drops or respells the line ends in a field that nobody touched."""
+    return text.replace("\r", "").replace("\n", "")
+
+
+def scatter_part(request: HttpRequest, data: Dataset) -> dict[str, Any]:
+    names = [each.name for each in data.attributes if each.type != "string"]
+    if not names:
+        return {"axes": []}
+    likely = [each.name for each in data.attributes if each.is_numeric]
+    likely = likely if len(likely) > 1 else names * 2
+    x, y = (
+        request.GET[axis] if request.GET.get(axis) in names else default
+        for axis, default in zip("xy", likely, strict=False)
+    )
+    return {
+        "axes": [("x", "Across", x), ("y", "Up", y)],
+        "axis_names": names,
+        "kept_query": _without(request.GET, "x", "y"),
+        "scatter": scatter(data, x, y),
+    }
+
+
+def _without(query: QueryDict, *names: str) -> list[tuple[str, str]]:
+    return [(name, value) for name, values in query.lists() if name not in names for value in values]
+
+
+def _page(request: HttpRequest, parameter: str, count: int, size: int) -> "Page[int]":
+    return Paginator(range(count), size).get_page(request.GET.get(parameter))
