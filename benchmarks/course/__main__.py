@@ -50,7 +50,8 @@ def differing_figures(lesson: Lesson, ours: Lab, weka: Lab) -> Iterator[str]:
     wekas = compute_figures(figures, weka)["values"]
     for name, figure in compute_figures(figures, ours)["values"].items():
         if figure["text"].split() != wekas[name]["text"].split():
-            yield f"{lesson.slug}: {figures.values[name].measure} is {figure['text']}, not {wekas[name]['text']}"
+            measure = figures.values[name].measure
+            yield f"{lesson.slug}: {measure} is {figure['text']}, but Weka has {wekas[name]['text']}"
 
 
 def main() -> int:
@@ -62,7 +63,8 @@ def main() -> int:
     answers = {
         line: json.loads(path.read_text()) if arguments.prefix else {} for line, path in RECORDS.items()
     }
-    ours, problems, checked, figures = MemoryLab(bundled), [], 0, 0
+    ours, checked, figures = MemoryLab(bundled), 0, 0
+    problems: list[str] = []
     with Oracle(FOLDER.joinpath, patience=600) as oracle, tempfile.TemporaryDirectory() as scratch:
         weka = WekaLab(oracle, Path(scratch))
         for lesson in (each for each in lessons if each.slug.startswith(arguments.prefix)):

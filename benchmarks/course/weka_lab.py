@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import msgspec
-from engine.data.write import to_arff
 
 from benchmarks.course.reading import facts
 from benchmarks.differential.fresh import spelled_out
@@ -14,6 +13,7 @@ from benchmarks.oracle.install import classpath, java
 from benchmarks.oracle.weka import QUICK_START, Oracle
 from courseapp.content.lab import MemoryLab
 from engine.arrays import Json
+from engine.data.arff.write import to_arff
 from engine.data.bundled import FOLDER, bundled
 from engine.data.edit import apply_edits
 from engine.errors import EngineError

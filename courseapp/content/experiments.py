@@ -40,7 +40,7 @@ class Setup(NamedTuple):
 
 
 def read_lines(fields: Fields, default: tuple[Line, ...]) -> tuple[Line, ...]:
-    if fields.raw("weka") == "both":
+    if str(fields.raw("weka")).lower() == "both":
         return tuple(Line)
     lines = fields.get("weka", Kind(tuple[Line, ...], "3.8, 3.6 or both", listed=True))
     return tuple(dict.fromkeys(lines)) if lines else default
@@ -135,8 +135,9 @@ def _checked(experiment: Experiment, new: dict[str, Any], fields: Fields) -> Exp
 def _with_option(text: str, flag: str, value: str) -> str:
     """The scheme with one option set. A switch takes true or false."""
     scheme = parse_scheme(text)
-    name = short_name(type(scheme))
-    option = next((each for each in options_of(type(scheme)) if each.flag == flag), None)
+    kind: Any = type(scheme)
+    name = short_name(kind)
+    option = next((each for each in options_of(kind) if each.flag == flag), None)
     if option and option.kind is bool and value in ("true", "false"):
         return short_string(dataclasses.replace(scheme, **{option.name: value == "true"}))
     alone = parse_scheme(join_words([name, flag, value]))
@@ -156,10 +157,7 @@ def _edit(fields: Fields) -> Edit:
 
 def _test(fields: Fields) -> Testing:
     modes = one_of("cv", "split", "training", "supplied")
-    if not fields.is_mapping("test"):
-        test = fields.only("mode", fields.nodes["test"])
-    else:
-        test = fields.part("test")
+    test = fields.part("test") if fields.is_mapping("test") else fields.only("mode", fields.nodes["test"])
     test.allow(("mode", "dataset", "preserve_order", *SHORTCUTS))
     implied = "supplied" if "dataset" in test else "split" if "percent" in test else "cv"
     mode = test.get("mode", modes, implied)

@@ -80,7 +80,7 @@ def _draw(request: PlotRequest, lab: Lab) -> Json:
         return scatter(data, x or "", y or "")
     if request.kind == "histogram":
         return histogram(data, x or "")
-    learner = parse_scheme(experiment.scheme, Learner)
+    learner: Learner = parse_scheme(experiment.scheme, Learner)
     if request.kind == "boundary":
         return boundary(data, learner, x, y, line=experiment.weka, size=BOUNDARY_SIZE)
     root = learner.fit(data, experiment.weka).tree()

@@ -1,6 +1,7 @@
 """A course as files: a folder or a zip, held as a mapping from relative path to content."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
@@ -14,6 +15,8 @@ COURSE_FILE = "course.yaml"
 ERRATA_FILE = "errata.yaml"
 DATASETS = "datasets"
 
+_NOT_DATA = (".md", "readme", "readme.txt", "thumbs.db", "desktop.ini")
+
 MOST_FILES = 1000
 MOST_ZIP_ENTRIES = 20_000
 LARGEST_TEXT = 500_000
@@ -24,12 +27,11 @@ LARGEST_COURSE = 200_000_000
 def read_folder(path: Path | str) -> dict[str, bytes]:
     """The course's own files. Anything else in the folder, such as a README or `.git`, is left alone."""
     root = Path(path).resolve()
-    if not (root / COURSE_FILE).is_file():
-        raise _refusal(COURSE_FILE, f"There is no {COURSE_FILE} in {path}.")
-    found = {
-        each.relative_to(root).as_posix(): each for each in [*root.glob("*"), *root.glob(f"{DATASETS}/*")]
-    }
+    candidates = [*root.glob("*"), *root.glob("[Dd]atasets/*")]
+    found = {_usual(each.relative_to(root).as_posix()): each for each in candidates}
     paths = {name: each for name, each in sorted(found.items()) if _belongs(name) and each.is_file()}
+    if COURSE_FILE not in paths:
+        raise _refusal(COURSE_FILE, f"There is no {COURSE_FILE} in {path}.")
     for name, each in paths.items():
         if not each.resolve().is_relative_to(root):
             raise _refusal(name, "This is a link to a file outside the course's folder. Copy the file in.")
@@ -87,12 +89,18 @@ def is_lesson(name: str) -> bool:
     return name.endswith(".md") and name.lower() != "readme.md"
 
 
+def _usual(name: str) -> str:
+    """One spelling for the names that a course gives a meaning to."""
+    name = re.sub(r"(?i)(?<![^/])course\.ya?ml$", COURSE_FILE, name)
+    return re.sub(r"(?i)\.md$", ".md", re.sub(r"(?<![^/])Datasets/", f"{DATASETS}/", name))
+
+
 def _belongs(name: str) -> bool:
     *folders, file = name.split("/")
     if file.startswith((".", "~$")) or "\\" in file or not file.isprintable():
         return False
     if folders:
-        return folders == [DATASETS] and file.lower().endswith((".arff", ".csv", ".tsv", ".xlsx", ".gz"))
+        return folders == [DATASETS] and not file.lower().endswith(_NOT_DATA)
     return file in (COURSE_FILE, ERRATA_FILE) or is_lesson(file)
 
 
@@ -104,7 +112,9 @@ def _checked(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
 
 
 def _course_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    entries = {entry.filename.replace("\\", "/"): entry for entry in archive.infolist() if not entry.is_dir()}
+    entries = {
+        _usual(entry.filename.replace("\\", "/")): entry for entry in archive.infolist() if not entry.is_dir()
+    }
     tops = [name.removesuffix(COURSE_FILE) for name in entries if PurePosixPath(name).name == COURSE_FILE]
     if len(tops) != 1:
         raise _refusal(COURSE_FILE, f"The zip must hold one {COURSE_FILE}, and this has {len(tops)}.")

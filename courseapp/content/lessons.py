@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from courseapp.content import experiments, sources
 from courseapp.content.blocks import Piece, pieces
@@ -88,7 +87,7 @@ def read_lesson(file: str, text: str, defaults: Defaults) -> tuple[Lesson, Findi
         unit=front.get("unit", TITLE, ""),
         video=front.get("video", _LINK, ""),
         draft=front.get("draft", FLAG, False),
-        questions=tuple(_with_earlier_runs(questions)),
+        questions=tuple(questions),
         leagues=tuple(leagues),
         figures=figures,
         datasets=tuple(sorted({*listed, *asked, *figures.datasets, *(each.training for each in leagues)})),
@@ -126,21 +125,6 @@ def _read_definitions(blocks: list[tuple[Piece, Fields]], texts: Texts) -> None:
     for fields in (fields for piece, fields in blocks if piece.kind == "figure"):
         fields.allow(("id", *sources.FIELDS))
         texts.figures[fields.need("id", ID)] = texts.sources.read(fields)
-
-
-def _with_earlier_runs(questions: list[Question]) -> list[Question]:
-    """A student's Explorer keeps its settings from one question to the next, which diagnosis must know."""
-    result = []
-    earlier: dict[object, None] = {}
-    for question in questions:
-        if question.diagnosis and question.diagnosis.pool:
-            diagnosis = replace(question.diagnosis, earlier=tuple(reversed(earlier))[:30])
-            question = replace(question, diagnosis=diagnosis)
-        result.append(question)
-        for run in question.runs:
-            earlier.pop(run, None)
-            earlier[run] = None
-    return result
 
 
 def _league(fields: Fields) -> League:

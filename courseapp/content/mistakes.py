@@ -1,13 +1,13 @@
 """The usual ways of running the wrong experiment, each as the source that the student really computed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from courseapp.content.experiments import normal
 from courseapp.content.measures import About, measure_named
-from courseapp.content.recipe import Source
+from courseapp.content.recipe import Earlier, Source
 from courseapp.content.settings import role_of
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
@@ -15,9 +15,7 @@ from engine.lines import Line
 from engine.schemes.parse import parse_scheme
 from engine.spec import Experiment, Testing
 
-MOST_CARRIED = 3
-"""How many earlier values of one setting are tried."""
-COPY_OF_CLASS = "weka.filters.unsupervised.attribute.Copy -R {}"
+COPY_OF_CLASS = "Copy -R {}"
 
 
 class Cause(NamedTuple):
@@ -32,7 +30,7 @@ class Mistake(NamedTuple):
     source: Source
 
 
-def mistakes(source: Source, earlier: Sequence[Experiment], data: Dataset) -> Iterator[Mistake]:
+def mistakes(source: Source, earlier: Earlier, data: Dataset) -> Iterator[Mistake]:
     """`data` is the first run's, as its scheme sees it."""
     run, about = source.runs[0], measure_named(source.measure).about
     is_tested = about is About.TEST and role_of(run) == "Classifier"
@@ -70,25 +68,28 @@ def _set(run: Experiment, fields: dict[str, Any]) -> Experiment:
     return replace(run, test=test, **{name: value for name, value in fields.items() if name not in _IN_TEST})
 
 
-def _carried(values: list[Any], right: Any) -> Iterator[tuple[Any, float]]:
-    """Earlier values of a setting, each less likely to linger than the one after it."""
-    others = [value for value in dict.fromkeys(values) if value != right]
-    return ((value, 4 / 2**age) for age, value in enumerate(others[:MOST_CARRIED]))
+def _carried(earlier: Earlier, setting: Callable[[Experiment], Any]) -> Iterator[tuple[Any, float]]:
+    """Earlier values of a setting, where `setting` gives one. The older, the less likely it is to linger."""
+    likelihoods: dict[Any, float] = {}
+    for age, runs in enumerate(earlier):
+        values = dict.fromkeys(filter(None, map(setting, runs)))
+        for value in values:
+            likelihoods.setdefault(value, 4 * 0.7**age / len(values) ** 0.5)
+    return iter(likelihoods.items())
 
 
-def _seeds(run: Experiment, earlier: Sequence[Experiment]) -> Iterator[Change]:
+def _seeds(run: Experiment, earlier: Earlier) -> Iterator[Change]:
     if run.test.mode not in ("cv", "split"):
         return
     name = "Seed left from an earlier question"
-    seeds = [each.test.seed for each in earlier if each.test.seed != 1]
-    for seed, likelihood in _carried(seeds, run.test.seed):
+    for seed, likelihood in _carried(earlier, lambda each: each.test.seed != 1 and each.test.seed):
         hint = f"That is what seed {seed} gives. Is the seed still set from an earlier question?"
         yield Cause(name, hint, likelihood), {"seed": seed}
     hint = "That is what seed 1 gives. Did you set the seed, under More options?"
     yield Cause("Seed left at 1", hint, 4), {"seed": 1}
 
 
-def _modes(run: Experiment, earlier: Sequence[Experiment]) -> Iterator[Change]:
+def _modes(run: Experiment, earlier: Earlier) -> Iterator[Change]:
     name, usual, ask = "Wrong test mode", Testing(), "Is the right test option selected?"
     hint = f"That is what testing on the training set gives. {ask}"
     yield Cause(name, hint, 2), {"mode": "training"}
@@ -99,43 +100,42 @@ def _modes(run: Experiment, earlier: Sequence[Experiment]) -> Iterator[Change]:
         Cause(name, hint, 3 if run.test.mode == "split" else 1.5),
         {"mode": "split", "percent": usual.percent},
     )
-    for field, words in (("percent", "a {:g}% split"), ("folds", "{}-fold cross-validation")):
-        same_mode = [_get(each, field) for each in earlier[:1] if each.test.mode == run.test.mode]
-        for value, likelihood in _carried(same_mode, _get(run, field)):
-            hint = f"That is what {words.format(value)} gives. Is it still set from the last question?"
-            yield Cause(name, hint, likelihood / 2), {field: value}
+    for test, likelihood in _carried(earlier[:1], lambda each: each.test.mode == run.test.mode and each.test):
+        words = (
+            f"a {test.percent:g}% split" if test.mode == "split" else f"{test.folds}-fold cross-validation"
+        )
+        hint = f"That is what {words} gives. Is it still set from the last question?"
+        yield (
+            Cause(name, hint, likelihood / 2),
+            {"percent": test.percent} if test.mode == "split" else {"folds": test.folds},
+        )
 
 
-def _options(run: Experiment, earlier: Sequence[Experiment]) -> Iterator[Change]:
+def _options(run: Experiment, earlier: Earlier) -> Iterator[Change]:
     bare = run.scheme.partition(" ")[0]
     hint = f"That is what {bare} gives with its default options. Did you set them as the question asks?"
     yield Cause("Options left at their defaults", hint, 4), {"scheme": bare}
-    kin = [each.scheme for each in earlier if each.scheme.startswith(f"{bare} ")]
-    for scheme, likelihood in _carried(kin, run.scheme):
+    for scheme, likelihood in _carried(
+        earlier, lambda each: each.scheme.startswith(f"{bare} ") and each.scheme
+    ):
         hint = f"That is what {scheme} gives. Are its options still set from an earlier question?"
         yield Cause("Options carried over", hint, likelihood), {"scheme": scheme}
-    for last in [each for each in earlier if each.scheme][:1]:
-        if last.scheme.partition(" ")[0] != bare and role_of(last) == role_of(run):
-            hint = f"That is what {last.scheme} gives. Is it still chosen from the last question?"
-            yield Cause("Scheme carried over", hint, 1), {"scheme": last.scheme}
+    for scheme, _ in _carried(earlier[:1], lambda each: each.dataset == run.dataset and each.scheme):
+        if scheme.partition(" ")[0] != bare and role_of(replace(run, scheme=scheme)) == role_of(run):
+            hint = f"That is what {scheme} gives. Is it still chosen from the last question?"
+            yield Cause("Scheme carried over", hint, 1), {"scheme": scheme}
 
 
-def _filters(run: Experiment, earlier: Sequence[Experiment]) -> Iterator[Change]:
+def _filters(run: Experiment, earlier: Earlier) -> Iterator[Change]:
     name = "Filter skipped"
     for index, text in enumerate(run.filters):
         hint = f"That is what you get without {_name(text)}. Did you press Apply?"
         yield Cause(name, hint, 4), {"filters": run.filters[:index] + run.filters[index + 1 :]}
     yield Cause(name, "That is what the unfiltered data gives. Did you press Apply?", 3), {"filters": ()}
     yield Cause("Edit skipped", "That is what the unedited data gives. Did your edit stay?", 3), {"edits": ()}
-    used = [
-        each.filters
-        for each in earlier
-        if each.dataset == run.dataset and set(each.filters) - set(run.filters)
-    ]
-    for filters, likelihood in _carried(used, run.filters):
-        hint = f"That is what you get if {_name(filters[-1])} is still applied. Did you undo it, or reload?"
-        added = tuple(text for text in run.filters if text not in filters)
-        yield Cause("Filter left applied", hint, likelihood), {"filters": (*filters, *added)}
+    for filters, likelihood in _carried(earlier, lambda each: each.dataset == run.dataset and each.filters):
+        hint = f"That is what you get if an earlier {_name(filters[-1])} is still applied. Did you undo it?"
+        yield Cause("Filter left applied", hint, likelihood), {"filters": (*filters, *run.filters)}
 
 
 def _classes(run: Experiment, data: Dataset) -> Iterator[Change]:

@@ -43,7 +43,7 @@ def compute_near_misses(
         for cause, answer in claims:
             if judge(answer, rule, key).outcome is Outcome.INCORRECT:
                 causes[answer].append(cause)
-        named = {answer: cause for answer, rivals in causes.items() if (cause := _likeliest(rivals))}
+        named = {answer: best for answer, rivals in causes.items() if (best := _likeliest(rivals))}
         answers: dict[Cause, list[str]] = defaultdict(list)
         for answer in _uncrowded(named, key, rule):
             answers[named[answer]._replace(likelihood=0)].append(answer)

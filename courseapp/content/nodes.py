@@ -6,6 +6,7 @@ libyaml's events, which lets nesting and aliases be refused before they cost any
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ DEEPEST = 12
 MOST_VALUES = 10_000
 MOST_TEXT = 1_000_000
 
+# Text copied from a web page has no-break spaces where YAML needs plain ones.
+_PASTED_SPACES = re.compile(r"^[ \xa0]+|(?<=[:,-])\xa0+", re.MULTILINE)
 _NULLS = ("", "~", "null")
 _ADVICE = (
     'If a text holds ": " or starts with a sign such as { [ * ` or ", write `>-` and put it on the next line.'
@@ -44,7 +47,9 @@ class Node(NamedTuple):
 
 def read_mapping(text: str) -> dict[str, Node]:
     try:
-        node = _Builder(yaml.parse(text, yaml.CBaseLoader)).document()
+        node = _Builder(
+            yaml.parse(_PASTED_SPACES.sub(lambda run: " " * len(run[0]), text), yaml.CBaseLoader)
+        ).document()
     except yaml.MarkedYAMLError as error:
         line = min(error.problem_mark.line if error.problem_mark else 0, text.rstrip().count("\n"))
         raise YamlError(f"This can't be read as YAML: {error.problem}. {_ADVICE}", line) from error

@@ -1,15 +1,21 @@
 """From a course's texts to typed objects, or to the list of all that is wrong with them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+
+from msgspec.structs import replace
 
 from courseapp.content.faults import CourseError, Fault, nearest
 from courseapp.content.fields import TEXT, TITLE, Fields, Findings
 from courseapp.content.folder import COURSE_FILE, is_lesson
 from courseapp.content.leaks import leaks
 from courseapp.content.lessons import DEFAULT_FIELDS, read_defaults, read_lesson
-from courseapp.content.model import Course, Defaults
+from courseapp.content.model import Course, Defaults, Lesson
+from courseapp.content.recipe import Earlier
 
 __all__ = ["CourseError", "Fault", "parse_course"]
+
+QUESTIONS_RECALLED = 5
+MOST_VARIANTS_RECALLED = 10
 
 
 def parse_course(texts: Mapping[str, str], datasets: Collection[str]) -> Course:
@@ -31,4 +37,19 @@ def parse_course(texts: Mapping[str, str], datasets: Collection[str]) -> Course:
                 faults.append(Fault(file, line, f"There is no dataset {name!r}.{nearest(name, datasets)}"))
     if faults := [*faults, *leaks(lessons)]:
         raise CourseError(faults)
-    return Course(title=title, description=description, lessons=tuple(lessons))
+    return Course(title=title, description=description, lessons=tuple(_with_earlier_runs(lessons)))
+
+
+def _with_earlier_runs(lessons: list[Lesson]) -> Iterator[Lesson]:
+    """A student's Explorer keeps its settings from one question to the next, which diagnosis must know."""
+    earlier: Earlier = ()
+    for lesson in lessons:
+        questions = []
+        for question in lesson.questions:
+            if question.diagnosis and question.diagnosis.pool:
+                question = replace(question, diagnosis=replace(question.diagnosis, earlier=earlier))
+            questions.append(question)
+            if question.sources and not lesson.draft:
+                last_runs = tuple(source.runs[-1] for source in question.sources.values())
+                earlier = (last_runs[:MOST_VARIANTS_RECALLED], *earlier)[:QUESTIONS_RECALLED]
+        yield replace(lesson, questions=tuple(questions))

@@ -9,6 +9,9 @@ from engine.spec import Experiment, Spec
 NO_SCHEME = ""
 """The scheme of an experiment that only prepares data."""
 
+Earlier = tuple[tuple[Experiment, ...], ...]
+"""For each question before this one, the latest first, the last run of each of its variants."""
+
 
 def datasets_of(runs: Iterable[Experiment]) -> tuple[str, ...]:
     return tuple(sorted({name for run in runs for name in (run.dataset, run.test.dataset) if name}))
@@ -98,8 +101,7 @@ class AuthorsMiss(Spec, frozen=True, kw_only=True):
 class Diagnosis(Spec, frozen=True, kw_only=True):
     pool: tuple[Variant, ...] = ()
     """The variants whose usual mistakes can be worked out."""
-    earlier: tuple[Experiment, ...] = ()
-    """What the student has run before this question, the latest first."""
+    earlier: Earlier = ()
     authored: tuple[AuthorsMiss, ...] = ()
 
     @property

@@ -108,7 +108,7 @@ def problem_with(source: Source) -> str | None:
     if source.is_repeated:
         for run in source.runs:
             if run != Experiment(dataset=run.dataset, scheme=run.scheme, test=Testing(folds=run.test.folds)):
-                return "The Experimenter takes only a dataset, a scheme and folds. Filter with FilteredClassifier."
+                return "The Experimenter takes only a dataset, a scheme (which may filter) and folds."
     if source.take == "t_test" and replace(source.runs[0], scheme=source.runs[1].scheme) != source.runs[1]:
         return "A t-test compares two schemes, with all else the same."
     return None

@@ -1,0 +1,54 @@
+"""Small courses for the tests."""
+
+import textwrap
+
+import pytest
+
+from courseapp.content.figures import compute_figures
+from courseapp.content.keys import compute_keys
+from courseapp.content.lab import MemoryLab
+from courseapp.content.parse import CourseError, parse_course
+from courseapp.content.render import render_lesson
+from engine.data.bundled import bundled, bundled_files
+
+LAB = MemoryLab(bundled)
+HEAD = "---\ntitle: A lesson\n---\n"
+
+
+def block(kind, text):
+    return f"```{kind}\n{textwrap.dedent(text).strip()}\n```\n"
+
+
+GLASS = block("experiment", "id: glass\ndataset: glass.arff\nscheme: J48")
+
+
+def ask(*lines, id="q"):
+    return block("question", "\n".join([f"id: {id}", "prompt: What?", *lines]))
+
+
+def course(*lessons, settings=""):
+    texts = {f"{number}.md": HEAD + GLASS + text for number, text in enumerate(lessons, 1)}
+    return parse_course({"course.yaml": f"title: A course\n{settings}", **texts}, bundled_files())
+
+
+def lesson(text, settings=""):
+    return course(text, settings=settings).lessons[0]
+
+
+def question(*lines, settings=""):
+    return lesson(ask(*lines), settings).questions[0]
+
+
+def key(*lines, settings=""):
+    return compute_keys(question(*lines, settings=settings).recipe, LAB).keys[""]
+
+
+def page(text):
+    parsed = lesson(text)
+    return render_lesson(parsed, compute_figures(parsed.figures, LAB))
+
+
+def faults(*lessons):
+    with pytest.raises(CourseError) as raised:
+        course(*lessons)
+    return raised.value.faults

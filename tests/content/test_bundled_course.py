@@ -1,0 +1,106 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from benchmarks.diagnosis import TARGETS, simulate
+from courseapp.commands.course import load_course
+from courseapp.content.figures import compute_figures
+from courseapp.content.keys import compute_keys
+from courseapp.content.page import Plot
+from courseapp.content.render import PLACEHOLDER, render_lesson
+from courseapp.content.starter import COURSES
+from courseapp.grading.judge import accepted, judge
+from courseapp.grading.types import Outcome
+from tests.content.courses import LAB, key
+
+CASES = Path(__file__).parents[1] / "cases"
+LESSONS = load_course(COURSES / "data-mining").lessons
+QUESTIONS = {f"{lesson.slug}/{question.id}": question for lesson in LESSONS for question in lesson.questions}
+WEKAS = [
+    json.loads((CASES / name).read_text()) for name in ("course-answers.json", "course-answers-3.6.json")
+]
+
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.slug)
+
+
+def test_the_course_is_whole():
+    assert len(QUESTIONS) >= 125
+    assert sum(question.recipe.stated is None for question in QUESTIONS.values()) > len(QUESTIONS) / 2
+    assert all(4 <= len(lesson.questions) <= 8 for lesson in LESSONS)
+    assert all(answers.keys() == QUESTIONS.keys() for answers in WEKAS)
+
+
+@each_lesson
+def test_wekas_answers_are_right_on_both_lines(lesson):
+    for question in lesson.questions:
+        rule = question.marking.rule
+        keys, warnings = compute_keys(question.recipe, LAB, rule)
+        assert [warning for warning in warnings if "two lines" not in warning] == []
+        for answers in WEKAS:
+            given = answers[f"{lesson.slug}/{question.id}"]
+            outcomes = {label: judge(answer, rule, keys[label]).outcome for label, answer in given.items()}
+            assert outcomes == dict.fromkeys(keys, Outcome.CORRECT), question.id
+
+
+@each_lesson
+def test_every_figure_plot_hint_and_explanation_is_there(lesson):
+    page = render_lesson(lesson, compute_figures(lesson.figures, LAB))
+    assert all(block.data for block in page.blocks if isinstance(block, Plot))
+    for text in page.questions.values():
+        assert text.hints
+        assert all(each.explanation and PLACEHOLDER not in each.explanation for each in text.prompts.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "figure"),
+    [
+        ("1-4-a-first-classifier/accuracy", 66.8224),
+        ("1-4-a-first-classifier/leaves", 30),
+        ("1-5-filters/without-iron", 67.2897),
+        ("2-2-training-and-testing/eighty", 96.6667),
+        ("2-2-training-and-testing/ten", 89.037),
+        ("2-3-repeating/second-seed", 94),
+        ("2-3-repeating/deviation", 1.565),
+        ("2-6-comparing-estimates/cv-deviation", 0.7354),
+        ("2-6-comparing-estimates/split-deviation", 1.7256),
+        ("3-1-one-rule/weather-cv", 42.8571),
+        ("3-4-decision-trees/perfect-split", 0.971),
+        ("4-2-linear-regression/correlation", 0.9012),
+        ("5-2-pitfalls/one-r", 92.8571),
+        ("5-2-pitfalls/j48", 50),
+        ("6-1-costs/total", 1027),
+    ],
+)
+def test_the_syllabus_figures_are_keys(name, figure):
+    numbers = compute_keys(QUESTIONS[name].recipe, LAB).keys[""].numbers
+    assert figure in [round(float(number), len(str(figure).partition(".")[2])) for number in numbers]
+
+
+@pytest.mark.parametrize(
+    ("source", "figure"),
+    [
+        ("test: {dataset: segment-test.arff}", 96.1728),
+        ("test: {percent: 20}", 89.75),
+        ("test: {percent: 30}", 92.381),
+        ("test: {percent: 40}", 92.3333),
+        ("test: {percent: 60}", 94.3333),
+        ("test: {percent: 90, seed: 5}", 95.3333),
+        ("test: {percent: 90}, over: {seed: 1..10}, take: mean", 94.8),
+    ],
+)
+def test_the_other_syllabus_figures(source, figure):
+    asked = f"key: {{dataset: segment-challenge.arff, scheme: J48, measure: percent_correct, {source}}}"
+    assert float(key(asked, settings="weka: 3.6").numbers[0]) == pytest.approx(figure, abs=5e-5)
+
+
+def test_the_small_deviation_takes_only_its_two_roundings():
+    question = QUESTIONS["2-6-comparing-estimates/cv-deviation"]
+    assert accepted(question.marking.rule, compute_keys(question.recipe, LAB).keys[""]) == ("0.74", "0.7")
+
+
+def test_diagnosis_meets_its_targets_with_simulated_students():
+    report = simulate(LESSONS, LAB, students=10, seed=2)
+    assert report["mistakes"] > 1000
+    assert report["named"] >= TARGETS["named"]
+    assert report["offered_at_random"] <= TARGETS["offered_at_random"]

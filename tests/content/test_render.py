@@ -1,0 +1,76 @@
+import msgspec
+import pytest
+
+from courseapp.content.markdown import Literal, to_html
+from courseapp.content.page import Page, Plot
+from courseapp.content.render import render_lesson
+from tests.content.courses import ask, block, lesson, page
+
+
+def test_figures_are_filled_in_as_weka_prints_them():
+    text = "{{ glass.percent_correct }}, {{ glass.percent_correct | 1 }}, "
+    text += "{{glass[-M=15].leaves}}, {{ glass.root }}"
+    assert page(text).blocks[0].html == "<p>66.8224, 66.8, 8, Ba</p>\n"
+    assert render_lesson(lesson(text), None).blocks[0].html == "<p>…, …, …, …</p>\n"
+
+
+def test_a_named_figure_a_matrix_and_escaped_braces():
+    figure = block("figure", "id: mean\nexperiment: glass\nmeasure: leaves\nover: {-M: [2, 15]}\ntake: mean")
+    html = page(figure + "{{ mean }} \\{{ mean }}\n\n```text\n{{ glass.confusion }}\n```").blocks[0].html
+    assert "<p>19 {{ mean }}</p>" in html
+    assert " 50 15  3  0  0  1  1 | a = build wind float" in html
+
+
+def test_each_variant_has_its_prompt_settings_and_explanation():
+    text = ask(
+        "key: {experiment: glass, measure: correct}", "variants: {seed: [1, 2]}", "explanation: Is {{ key }}"
+    )
+    prompts = page(text.replace("What?", "Seed {{ seed }}?")).questions["q"].prompts
+    assert [(each.html, each.explanation) for each in prompts.values()] == [
+        ("<p>Seed 1?</p>\n", "<p>Is 143</p>\n"),
+        ("<p>Seed 2?</p>\n", "<p>Is 157</p>\n"),
+    ]
+    settings = {setting.name: setting.value for setting in prompts["seed 2"].settings}
+    assert (settings["Classifier"], settings["Seed"]) == ("weka.classifiers.trees.J48 -C 0.25 -M 2", "2")
+
+
+def test_an_overridden_key_is_the_one_explained():
+    text = ask("key: {experiment: glass, measure: correct, value: 140}", "explanation: Is {{ key }}")
+    assert page(text).questions["q"].prompts[""].explanation == "<p>Is 140</p>\n"
+
+
+@pytest.mark.parametrize(
+    "kind", ["tree", "boundary", "learning_curve", "scatter\nx: Mg\ny: Al", "histogram\nx: Mg"]
+)
+def test_plots_are_computed_and_survive_json(kind):
+    shown = page(block("plot", f"experiment: glass\nalt: A plot\nkind: {kind}"))
+    (plot,) = msgspec.json.decode(msgspec.json.encode(shown), type=Page).blocks
+    assert isinstance(plot, Plot)
+    assert (plot.kind, plot.alt) == (plot.data["kind"], "A plot")
+
+
+def test_maths_becomes_mathml_and_prices_do_not():
+    assert "<mfrac><mrow><mn>1</mn></mrow>" in to_html([r"$\frac{1}{2}$"])
+    assert to_html(["From $5 to $10"]) == "<p>From $5 to $10</p>\n"
+    assert "<code>x^</code>" in to_html(["$x^$"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script> <b onclick='x'>b</b>",
+        "[x](javascript:alert(1)) ![x](https://example.org/x.png)",
+        r"$\text{<script>alert(1)</script><img src=x>}$ $\href{javascript:alert(1)}{x}$",
+        r"$\style{color:red}{x}$ $\color{red}{x}$",
+        "| a |\n|--:|\n| 1 |",
+        "\ue0009\ue001 &#xe000;7&#xe001;",
+    ],
+)
+def test_nothing_active_or_styled_gets_through(text):
+    html = to_html([text])
+    assert not [sign for sign in ("<script", "<b ", "<img", 'href="java', "style=") if sign in html]
+
+
+def test_a_figures_text_stays_text():
+    html = to_html(["Root: ", Literal("*a* <b> [c](https://example.org)")])
+    assert html == "<p>Root: *a* &lt;b&gt; [c](https://example.org)</p>\n"
