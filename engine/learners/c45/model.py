@@ -38,7 +38,7 @@ class DecisionTree(Model):
         result = predict_rows(self.nodes, self.answers, data.values, True)
         if self.training is None or self._summed_as_weka_does(self.training):
             return result
-        if len(self.training) <= FEW_ROWS or hangs_on_rounding(self.nodes, data.values, result):
+        if _is_small(self.training) or hangs_on_rounding(self.nodes, data.values, result):
             return self._exact.predict(data)
         return result
 
@@ -81,6 +81,12 @@ class DecisionTree(Model):
         return replace(
             self, nodes=nodes, answers=node_answers(nodes, self.laplace), wording=wording, training=None
         )
+
+
+def _is_small(training: Dataset) -> bool:
+    """Missing values make many more ties than weights alone do, so they are heeded for longer."""
+    count = len(training)
+    return count <= FEW_ROWS or (count <= 2 * FEW_ROWS and bool(np.isnan(training.values).any()))
 
 
 @kernel

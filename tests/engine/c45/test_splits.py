@@ -1,0 +1,72 @@
+"""The kernels that choose a split, beside a slow and obvious C4.5."""
+
+import math
+
+import numpy as np
+import pytest
+
+from engine.learners.trees.entropy import log_at_most, x_log_x, x_log_x_table
+from engine.schemes.parse import parse_scheme
+from tests.engine.c45.samples import table
+
+
+def bits(weights):
+    """Entropy times weight."""
+    return -sum(weight * math.log2(weight / sum(weights)) for weight in weights if weight > 0)
+
+
+def offer(data, column):
+    """The gain, gain ratio and branches (as masks) of an attribute's best split, or None."""
+    values, total = data.values[:, column], data.weights.sum()
+    known = ~np.isnan(values)
+
+    def spread(mask):
+        return bits(np.bincount(data.targets[mask].astype(int), data.weights[mask]))
+
+    def gain(masks):
+        return (spread(known) - sum(map(spread, masks))) / total
+
+    if data.label_counts[column]:
+        masks, charge = [values == label for label in range(data.label_counts[column])], 0
+    else:
+        least = min(max(0.1 * data.weights[known].sum() / data.class_count, 2), 25)
+        cuts = [(values <= value, values > value) for value in np.unique(values[known])]
+        cuts = [masks for masks in cuts if min(data.weights[mask].sum() for mask in masks) > least - 1e-6]
+        masks, charge = max(cuts, key=lambda masks: round(gain(masks), 9)), math.log2(len(cuts)) / total
+        if gain(masks) <= charge:
+            return None
+    information = bits([data.weights[mask].sum() for mask in (*masks, ~known)]) / total
+    return gain(masks) - charge, (gain(masks) - charge) / information, masks
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_root_is_the_best_gain_ratio_among_the_better_gains(seed):
+    rng = np.random.default_rng(seed)
+    classes = rng.integers(0, 3, 120)
+    values = rng.normal(classes[:, None] * rng.uniform(0.3, 1, 5), 1).round(1)
+    values[:, :2] = values[:, :2].round() % 3
+    values[rng.random(values.shape) < (0, 0.1)[seed % 2]] = np.nan
+    weights = (None, rng.integers(1, 4, 120), rng.uniform(0.2, 2, 120))[seed % 3]
+    data = table(np.column_stack([values, classes]), labels=(3, 3), classes=3, weights=weights)
+
+    offers = {column: found for column in range(5) if (found := offer(data, column))}
+    average = np.mean([found[0] for found in offers.values()])
+    better = [column for column in offers if offers[column][0] >= average - 1e-3]
+    best = max(better, key=lambda column: offers[column][1])
+
+    nodes = parse_scheme("J48 -U -O").fit(data).nodes
+    sizes = np.array([data.weights[mask].sum() for mask in offers[best][2]])
+    assert nodes.attribute[0] == best
+    assert nodes.share[1 : 1 + len(sizes)] == pytest.approx(sizes / sizes.sum())
+
+
+def test_the_table_of_logarithms_gives_the_very_same_numbers():
+    logs = x_log_x_table(100)
+    for x in (1.0, 2.0, 99.0, 0.3, 2.5, 1e7):
+        assert x_log_x(logs, x) == x * math.log(x)
+    assert x_log_x(logs, 0.0) == x_log_x(logs, -1e-17) == 0
+
+
+def test_the_ceiling_on_a_logarithm_is_never_below_it():
+    for ratio in np.geomspace(1e-6, 1e6, 1001):
+        assert log_at_most(3 * ratio, 3.0) >= math.log(ratio) - 1e-12
