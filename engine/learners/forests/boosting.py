@@ -18,7 +18,7 @@ def total_weight(weights: Floats) -> float:
 
 
 @kernel
-    """A member's weighted error, and new weights in which its mistakes make up half the same total."""
+def reweighted(
     probabilities: Floats, targets: Floats, weights: Floats, margin: float
 ) -> tuple[float, Floats]:
     """A member's weighted error, and weights with the same total in which its mistakes count for half."""
