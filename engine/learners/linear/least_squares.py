@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import kernel, lean
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel, lean
 from engine.learners.linear.normal_equations import Equations, equations_of, solve
 
 WEAKEST_FIRST, KEEP_ALL, GREEDY = 0, 1, 2

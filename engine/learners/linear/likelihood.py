@@ -5,8 +5,7 @@ import sys
 from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
-from engine.kernel import lean
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, lean
 
 LARGEST_LOG = math.log(sys.float_info.max)
 
@@ -26,11 +25,16 @@ class Likelihood(NamedTuple):
 
 
 @lean
-def loss_and_gradient(problem: Likelihood, point: Floats, gradient: Floats) -> float:
+def loss_and_gradient(problem: Likelihood, point: Floats, gradient: Floats, ceiling: float) -> float:
+    """A point whose loss is above `ceiling` is of no use, so it gets no gradient."""
     _score(problem, point)
     loss = _two_class_residuals(problem) if len(problem.scores) == 1 else _scores_to_residuals(problem)
     columns, residuals = problem.columns, problem.scores
     width = len(columns)
+    for place in range(len(point)):
+        loss += problem.ridge * point[place] * point[place] if place % width else 0.0
+    if loss > ceiling:
+        return loss
     for label in range(len(residuals)):
         for a in range(0, width, 4):
             b, c, d = min(a + 1, width - 1), min(a + 2, width - 1), min(a + 3, width - 1)
@@ -45,7 +49,6 @@ def loss_and_gradient(problem: Likelihood, point: Floats, gradient: Floats) -> f
             gradient[start + a], gradient[start + b] = with_a, with_b
             gradient[start + c], gradient[start + d] = with_c, with_d
         for place in range(label * width + 1, (label + 1) * width):
-            loss += problem.ridge * point[place] * point[place]
             gradient[place] += 2 * problem.ridge * point[place]
     return loss
 
@@ -58,10 +61,17 @@ def _score(problem: Likelihood, point: Floats) -> None:
         intercept = point[label * width]
         for row in range(size):
             scores[label, row] = intercept
-        for column in range(1, width):
-            coefficient = point[label * width + column]
+        start, whole = label * width, width - (width - 1) % 4
+        # Four attributes a pass, because reading and writing the scores is most of the cost.
+        for at in range(1, whole, 4):
+            a, b, c, d = point[start + at : start + at + 4]
             for row in range(size):
-                scores[label, row] += coefficient * columns[column, row]
+                first_two = a * columns[at, row] + b * columns[at + 1, row]
+                scores[label, row] += first_two + c * columns[at + 2, row] + d * columns[at + 3, row]
+        for at in range(whole, width):
+            coefficient = point[start + at]
+            for row in range(size):
+                scores[label, row] += coefficient * columns[at, row]
 
 
 @fused

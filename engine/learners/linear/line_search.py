@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from engine.arrays import Floats
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused
 from engine.learners.linear.likelihood import Likelihood, loss_and_gradient
 
 NEGLIGIBLE = 2.0**-26
@@ -58,12 +58,12 @@ def search_line(problem: Likelihood, ray: Ray, loss: float, reach: float) -> flo
         return loss
     shortest, longest = SHORTEST_MOVE / size, max(reach / length, 1.0)
 
-    low = high = _try_finite(problem, ray, 1.0)
+    low = high = _try_finite(problem, ray, 1.0, loss)
     first = low.step
     while not _falls(start, low):
         if low.step < shortest:
             return low.loss if low.loss < loss else _try(problem, ray, 0.0).loss
-        low, high = _try_finite(problem, ray, _shorter_step(start, low, high)), low
+        low, high = _try_finite(problem, ray, _shorter_step(start, low, high), loss), low
     if _flattens(start, low):
         return low.loss
     if low.step == first:
@@ -76,18 +76,19 @@ def search_line(problem: Likelihood, ray: Ray, loss: float, reach: float) -> flo
 
 
 @fused
-def _try(problem: Likelihood, ray: Ray, step: float) -> Trial:
+def _try(problem: Likelihood, ray: Ray, step: float, ceiling: float = math.inf) -> Trial:
+    """The slope means nothing if the loss is above `ceiling`."""
     for place in range(len(ray.point)):
         ray.point[place] = ray.origin[place] + step * ray.direction[place]
-    loss = loss_and_gradient(problem, ray.point, ray.gradient)
+    loss = loss_and_gradient(problem, ray.point, ray.gradient, ceiling)
     return Trial(step, loss, dot(ray.gradient, ray.direction))
 
 
 @fused
-def _try_finite(problem: Likelihood, ray: Ray, step: float) -> Trial:
-    trial = _try(problem, ray, step)
+def _try_finite(problem: Likelihood, ray: Ray, step: float, ceiling: float) -> Trial:
+    trial = _try(problem, ray, step, ceiling)
     while not math.isfinite(trial.loss) and trial.step > 0:
-        trial = _try(problem, ray, trial.step / 2)
+        trial = _try(problem, ray, trial.step / 2, ceiling)
     return trial
 
 

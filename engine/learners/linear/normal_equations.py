@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel
 from engine.learners.linear.solvers import solve_by_cholesky, solve_by_lu
 
 

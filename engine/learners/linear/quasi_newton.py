@@ -9,8 +9,7 @@ import math
 import numpy as np
 
 from engine.arrays import Floats
-from engine.kernel import kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel
 from engine.learners.linear.likelihood import Likelihood, loss_and_gradient
 from engine.learners.linear.line_search import NEGLIGIBLE, Ray, dot, relative_size, search_line
 
@@ -27,7 +26,7 @@ def minimise(problem: Likelihood, point: Floats, iterations: int, wobble: Floats
     # The inverse Hessian is never formed: it is the identity plus two outer products an iteration.
     moves, images = np.empty((iterations, size)), np.empty((iterations, size))
     updates = 0
-    loss = loss_and_gradient(problem, point, ray.gradient)
+    loss = loss_and_gradient(problem, point, ray.gradient, math.inf)
     reach = 100 * max(math.sqrt(dot(ray.gradient, ray.gradient)), size)
     for iteration in range(iterations):
         _times_inverse(moves, images, updates, ray.gradient, ray.direction)

@@ -56,7 +56,7 @@ def _prints_differently(again: Floats, coefficients: Floats) -> bool:
 
 def _folds_tie(task: Task) -> bool:
     """With a parameter for every kind of instance, probabilities are ratios of counts, which folds share."""
-    size, width = task.inputs.shape
+    size, width = len(task.inputs), int(task.inputs.shape[1])
     return len({row.tobytes() for row in task.inputs}) <= min(width + 1, size // 4)
 
 

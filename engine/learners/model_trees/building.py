@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel
 from engine.learners.linear.least_squares import Recipe, apply_linear, least_squares
 from engine.learners.model_trees.splits import best_split, deviation
 from engine.learners.trees.flat import AT_MOST, Tree, branch_out, new_tree, tree_with_room

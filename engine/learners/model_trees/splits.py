@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel, lean
 from engine.sorting import PENDING, quicksort
 
 CLEARLY_BETTER = 1e-6

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel, lean
 
 CACHE_CELLS = 1 << 24
 """The most kernel values that one machine keeps: 128 MB, touched only as rows are filled."""

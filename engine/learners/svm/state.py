@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused
 from engine.learners.svm.gram import Gram, between
 
 UP, LOW = 0, 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused
 from engine.learners.svm.gram import along, between, from_product
 from engine.learners.svm.state import LOW, UP, Training, enrol, is_free, output, widen_gap
 

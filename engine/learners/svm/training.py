@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel
 from engine.learners.svm.gram import Formula, gram_of
 from engine.learners.svm.state import LOW, UP, Training, is_free, on_side, output, widen_gap
 from engine.learners.svm.step import take_step
