@@ -45,8 +45,8 @@ class LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
         }
         widgets = {"closes_at": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")}
 
-    def __init__(self, *args: Any, instance: League, **kwargs: Any) -> None:
-        super().__init__(*args, instance=instance, **kwargs)
+    def __init__(self, data: Any = None, files: Any = None, *, instance: League) -> None:
+        super().__init__(data, files, instance=instance)
         current = Q(pk__in=[each.pk for each in usable_in(instance.course).values()])
         sealed = Q(dataset__visibility=Dataset.Visibility.SEALED)
         versions = DatasetVersion.objects.select_related("dataset").defer("file").order_by("dataset__name")

@@ -14,7 +14,6 @@ from courseapp.models.enrolments import Enrolment
 from courseapp.models.league import Entrant, Entry, League
 from courseapp.services.league_data import sets_of
 from courseapp.services.league_jobs import score_entrants
-from courseapp.services.league_scores import batches
 from engine.drawn.simulated import chained, simulated_regions
 
 DRAWINGS = 30
@@ -59,5 +58,4 @@ def enter_simulated(league: League, enrolments: Sequence[Enrolment], seed: int) 
         for place, entrant in enumerate(entrants)
         for number, pick in enumerate(picks(place), 1)
     )
-    for batch in batches(league.entrants.filter(best=None)):
-        score_entrants(league, sets, batch)
+    score_entrants(league, sets, [each.pk for each in enrolments])

@@ -1,6 +1,6 @@
 """Scoring entries and reference schemes. The sealed set is touched only once the league has closed."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
 from django.db import transaction
@@ -53,7 +53,7 @@ def settle_job(job: Job) -> None:
     sets, finished_on = sets_of(league), league.final_basis if league.is_unsealed else ""
     for batch in steps(batches(league.entrants.all())):
         score_entrants(league, sets, batch)
-    models = {name: parse_scheme(name, Learner).fit(sets.training) for name in REFERENCES}
+    models: dict[str, Model] = {name: parse_scheme(name, Learner).fit(sets.training) for name in REFERENCES}
     references = {league.basis: _references(models, sets.test)}
     if finished_on and sets.final is not None:
         references[finished_on] = _references(models, sets.final)
@@ -93,7 +93,7 @@ def score_entrants(league: League, sets: Sets, enrolment_ids: Collection[int]) -
         _record(waiting.values_list("pk", "tree"), lambda tree: _on_final(league, sets, tree))
 
 
-def _record(trees: Collection[tuple[int, str]], judge: Callable[[str], Json]) -> None:
+def _record(trees: Iterable[tuple[int, str]], judge: Callable[[str], Json]) -> None:
     judge = cache(judge)
     for pk, tree in trees:
         Entry.objects.filter(pk=pk).update(**judge(tree))

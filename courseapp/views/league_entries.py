@@ -36,6 +36,7 @@ def entry(request: Request, course: str, league: int, entry: int) -> HttpRespons
     waiting = shown.state == "waiting" or (shown.job is not None and shown.job.is_pending)
     if is_htmx(request):
         return HttpResponse(status=204, headers={} if waiting else {"HX-Refresh": "true"})
+    entries = list(shown.entrant.entries.defer(*LONG_FIELDS))
     context = {
         "enrolment": enrolment,
         "course": course,
@@ -45,10 +46,10 @@ def entry(request: Request, course: str, league: int, entry: int) -> HttpRespons
         "waiting": waiting,
         "own": shown.entrant.enrolment_id == enrolment.pk,
         "shut": league_entries.why_shut(found, enrolment),
-        "entries": list(shown.entrant.entries.defer(*LONG_FIELDS)),
+        "entries": entries,
     }
     if shown.state == "scored":
-        context |= _report(found, shown, context["entries"])
+        context |= _report(found, shown, entries)
     return render(request, "league/entry.html", context)
 
 

@@ -66,7 +66,7 @@ def label_leaves(root: Node, train: Dataset) -> DrawnModel:
 
 def passes(split: Split, data: Dataset, rows: Ints) -> Bools:
     def column(name: str) -> Floats:
-        return data.values[rows, data.index_of(name)]
+        return data.values[:, data.index_of(name)][rows]
 
     match split:
         case Threshold(name, value):

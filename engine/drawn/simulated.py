@@ -18,7 +18,7 @@ def simulated_regions(train: Dataset, count: int, glances: int, random: np.rando
     numeric = [place for place, each in enumerate(train.attributes) if each.is_numeric]
     rows, regions = np.flatnonzero(~np.isnan(train.targets)), list[Region]()
     while numeric and len(regions) < count and len(np.unique(train.targets[rows])) > 1:
-        values = np.nan_to_num(train.values[np.ix_(rows, numeric)])
+        values = np.nan_to_num(train.values[rows][:, numeric])
         _, columns, box = max(_glance(values, train.targets[rows], random) for _ in range(glances))
         x, y = (train.attributes[numeric[column]].name for column in columns)
         (left, bottom), (right, top) = box

@@ -102,7 +102,7 @@ def _extent(plane: Dataset, column: int) -> tuple[float, float]:
 
 
 def _centres(extent: tuple[float, float], size: int) -> Floats:
-    return extent[0] + (np.arange(size) + 0.5) * ((extent[1] - extent[0]) / size)
+    return np.linspace(extent[0], extent[1], 2 * size + 1)[1::2]
 
 
 def _grid(model: Model, plane: Dataset, xs: Floats, ys: Floats) -> NDArray[np.uint8]:

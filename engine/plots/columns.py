@@ -33,10 +33,9 @@ def axis(attribute: Attribute) -> Json:
 
 def numbers(values: Floats) -> list[float | None]:
     """JSON has no NaN or infinity, so they become null."""
-    finite = np.isfinite(values)
-    listed: list[float | None] = (
-        values if finite.all() else np.where(finite, values.astype(object), None)
-    ).tolist()  # type: ignore[call-overload]
+    listed: list[float | None] = values.tolist()
+    for place in np.flatnonzero(~np.isfinite(values)):
+        listed[place] = None
     return listed
 
 

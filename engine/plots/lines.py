@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from engine.plots.columns import short
 MAX_CURVE_POINTS = 400
 MAX_CURVES = 30
 
-Runs = Mapping[float, Sequence[float | None]] | Mapping[str, Sequence[float | None]]
+Runs = Mapping[Any, Sequence[float | None]]
+"""Results by setting. The settings are all numbers, or all names."""
 
 
 def sweep(x_title: str, y_title: str, series: Mapping[str, Runs]) -> Json:

@@ -30,7 +30,9 @@ function mix(grid, size, levels) {
 function allowPicking(frame, figure) {
   const cursor = frame.area.appendChild(html("span", { class: "plot-cursor" }));
   const moves = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-  let place = [0.5, 0.5];
+  // The figure outlasts a redraw, so it keeps the cursor's place.
+  const place = (figure.cursorPlace ??= [0.5, 0.5]);
+  const showCursor = () => Object.assign(cursor.style, { left: `${place[0] * 100}%`, top: `${place[1] * 100}%` });
   const pick = (pixels) => {
     const [x, y] = frame.valuesAt(pixels).map((value) => Number(value.toPrecision(6)));
     figure.dispatchEvent(new CustomEvent("plot:pick", { bubbles: true, detail: { x, y } }));
@@ -39,11 +41,12 @@ function allowPicking(frame, figure) {
   frame.area.addEventListener("click", (event) => pick(frame.placeOf(event)));
   frame.area.addEventListener("keydown", (event) => {
     if (event.key === "Enter") pick([place[0] * frame.width, place[1] * frame.height]);
-    else if (moves[event.key]) place = place.map((share, way) => clamp(share + moves[event.key][way] / 40, 0, 1));
+    else if (moves[event.key]) moves[event.key].forEach((step, way) => (place[way] = clamp(place[way] + step / 40, 0, 1)));
     else return;
     event.preventDefault();
-    Object.assign(cursor.style, { left: `${place[0] * 100}%`, top: `${place[1] * 100}%` });
+    showCursor();
   });
+  showCursor();
 }
 
 export async function draw(body, data, figure) {
