@@ -68,7 +68,7 @@ class RuleList(Model):
 
     def predict(self, data: Dataset) -> Floats:
         counts = self.tallies[:, :-2]
-        answers = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
+        answers: Floats = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
         return answers.take(first_covering(self.conditions, self.stops, data.values), axis=0)
 
     def describe(self) -> str:

@@ -18,7 +18,7 @@ def grow(rows: Rows, work: Work, settings: Settings, start: int, stop: int) -> T
     """The root's span is left as it was."""
     kept, widest = stop, len(work.sizes)
     tree = new_tree(64 + widest, len(work.kind_of_class))
-    tally_leaf(rows, work, start, stop, tree, np.int64(0))
+    tally_leaf(rows, work, start, stop, tree, 0)
     waiting = [(0, start, stop)]
     while waiting:
         node, start, stop = waiting.pop()

@@ -97,5 +97,5 @@ def _retraced(table: Table, class_column: int, rough: Tree, raised: Bools) -> tu
     tree.used[0] = used
     for node in range(used):
         copy_node(rough, node, tree, node)
-    retrace(rows, work, tree, np.int64(0), start, stop, raised, shown)
+    retrace(rows, work, tree, 0, start, stop, raised, shown)
     return tree, shown

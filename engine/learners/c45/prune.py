@@ -130,10 +130,9 @@ def _change_with_siblings(
         trial.total[leaf] += rows.weights[at]
         trial.counts[leaf, work.class_of[row]] += rows.weights[at]
     change = 0.0
-    for leaf in touched[:count]:
-        change += expected_errors(trial, np.int64(leaf), settings) - expected_errors(
-            tree, np.int64(leaf), settings
-        )
+    for place in range(count):
+        leaf = int(np.int64(touched[place]))
+        change += expected_errors(trial, leaf, settings) - expected_errors(tree, leaf, settings)
         trial.total[leaf] = 0.0
     return change
 

@@ -103,7 +103,7 @@ def _scan_whole(
         choices += is_cut
         gain = purity - (logs[left] + logs[everything - left])
         if gain * is_cut > best + step:
-            best, best_cut, best_left = gain, np.int64(at), left
+            best, best_cut, best_left = gain, int(np.int64(at)), left
     return best, best_cut, float(best_left), choices
 
 
@@ -137,7 +137,7 @@ def _scan_fractions(
     terms, purity = lefts, near_x_log_x(known)
     for each in range(kinds):
         terms[each] = near_x_log_x(knowns[each])
-    best, best_cut, choices = 0.0, np.uint64(0), 0
+    best, best_cut, choices = 0.0, 0, 0
     for at in range(count):
         kind = work.kind_of[order[at]]
         purity += moved[at] - terms[kind]
@@ -147,8 +147,8 @@ def _scan_fractions(
         is_cut = column[order[at]] + VALUE_GAP < column[order[at + np.uint64(1)]]
         choices += is_cut
         if (purity - mixing[at]) * is_cut > best + step:
-            best, best_cut = purity - mixing[at], at
-    return best, start + np.int64(best_cut), sides[best_cut], choices
+            best, best_cut = purity - mixing[at], int(np.int64(at))
+    return best, start + best_cut, sides[best_cut], choices
 
 
 @fused

@@ -96,9 +96,9 @@ def _best_label(task: Task, attribute: int, count: int, accuracy: float, best: O
         sums[label, 0] = sums[label, 1] = 0.0
     for at in range(np.uint64(count)):
         row = task.growing[0, at]
-        label = np.uint64(int(column[row] if column[row] < labels else labels))  # The last takes the missing.
-        sums[label, 0] += task.weights[row]
-        sums[label, 1] += task.positive[row]
+        cell = np.uint64(int(column[row] if column[row] < labels else labels))  # The last takes the missing.
+        sums[cell, 0] += task.weights[row]
+        sums[cell, 1] += task.positive[row]
     for label in range(labels):
         gain = _gain(sums[label, 0], sums[label, 1], accuracy, best[0])
         if gain > best[0]:

@@ -89,9 +89,9 @@ def sort_by_rank(ranks: Ints, order: RowLists) -> None:
     for rank in range(highest + 1):
         before, place[rank] = before + place[rank], before
     for row in range(len(ranks)):
-        rank = np.uint64(ranks[row])
-        order[place[rank]] = row
-        place[rank] += 1
+        cell = np.uint64(ranks[row])
+        order[place[cell]] = row
+        place[cell] += 1
 
 
 @kernel
