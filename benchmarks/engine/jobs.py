@@ -29,6 +29,7 @@ OPTIONS = {
     "NumericToNominal": "-R 1",
     "AddClassification": "-W NaiveBayes -classification",
 }
+ROUND_J48 = {"AttributeSelectedClassifier", "CVParameterSelection", "FilteredClassifier", "Stacking", "Vote"}
 # Weka takes from seconds to hours on these, so the default run keeps them to the smaller data.
 SLOW = {
     "AdaBoostM1": 1, "AttributeSelectedClassifier": 1, "FilteredClassifier": 1, "IBk": 1, "J48": 1,
@@ -69,7 +70,7 @@ def _shapes(scheme: type[Scheme]) -> list[str]:
     if short_name(scheme) == "CostSensitiveClassifier":
         return [name for name, shape in SHAPES.items() if shape.classes == 3]
     if issubclass(scheme, Learner):
-        kinds = scheme.class_types
+        kinds = ("nominal",) if short_name(scheme) in ROUND_J48 else scheme.class_types
         return [
             name for name, shape in SHAPES.items() if ("nominal" if shape.classes else "numeric") in kinds
         ]

@@ -8,7 +8,7 @@ from engine.data.dataset import Dataset
 from engine.errors import EngineError, SchemeError
 from engine.evaluation.costs import costs_for, costs_text, parse_costs
 from engine.learners.base import Learner, Model
-from engine.learners.wrappers.wrapping import Wrapped, Wrapper, evened, heading
+from engine.learners.wrappers.wrapping import Wrapped, Wrapper, evened, generator_of, heading
 from engine.lines import Line
 from engine.lines.wrappers import WRAPPERS_TAKE_WEIGHTS
 from engine.printing import padded
@@ -44,7 +44,7 @@ class CostSensitiveClassifier(Wrapper):
             data = data.with_weights(_weights(data, costs))
             data = resampled(data, seeded(self.seed)) if resample else data
         elif resample and WRAPPERS_TAKE_WEIGHTS.on(line):
-            data = evened(data, seeded(self.seed))
+            data = evened(data, generator_of(data, self.seed, line))
         return CostModel(self.base.fit(data, line), self, costs, line)
 
 

@@ -9,7 +9,7 @@ from engine.learners.base import Learner, Model
 from engine.learners.forests.training import first_instability
 from engine.learners.wrappers.wrapping import Wrapper, evened, generator_of, heading
 from engine.lines import Line
-from engine.lines.wrappers import VOTE_LISTS_MODELS, WRAPPERS_TAKE_WEIGHTS
+from engine.lines.wrappers import VOTE_LISTS_MODELS, VOTE_NORMALISES_TWICE, WRAPPERS_TAKE_WEIGHTS
 from engine.progress import steps
 from engine.schemes.base import option
 
@@ -58,7 +58,9 @@ class Ballot(Model):
         if self.scheme.rule == "MAJ":
             return self._majority(opinions)
         combined = _combined(opinions, self.scheme.rule)
-        return _normalised(combined) if data.class_attribute.is_nominal else combined
+        if not data.class_attribute.is_nominal:
+            return combined
+        return _normalised(_normalised(combined) if VOTE_NORMALISES_TWICE.on(self.line) else combined)
 
     def instability(self, test: Dataset) -> str | None:
         return first_instability(self.members, test)

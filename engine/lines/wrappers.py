@@ -24,3 +24,8 @@ TUNED_MODEL_IS_SHUFFLED = Difference(
 VOTE_LISTS_MODELS = Difference(
     Line.CURRENT, ("Vote",), "Its text includes the members' models, and gives the rule a shorter name."
 )
+VOTE_NORMALISES_TWICE = Difference(
+    Line.CURRENT,
+    ("Vote",),
+    "Probabilities are scaled to sum to 1 twice, which can break ties in the ROC area.",
+)

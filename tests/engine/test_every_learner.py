@@ -15,20 +15,25 @@ from engine.schemes.parse import parse_scheme
 from engine.schemes.registry import all_schemes, short_name
 from engine.spec import Experiment
 
-NEEDED = {"CostSensitiveClassifier": '-cost-matrix "[0 1; 5 0]" -W J48', "RandomForest": "-I 5"}
+NEEDED = {
+    "AttributeSelectedClassifier": "-W REPTree",
+    "CostSensitiveClassifier": '-cost-matrix "[0 1; 5 0]" -W J48',
+    "FilteredClassifier": "-F Normalize -W REPTree",
+    "RandomForest": "-I 5",
+}
 FILES = {"nominal": "labor.arff", "numeric": "cpu.with.vendor.arff"}
+NOT_IN_WEKA = {("RandomForest", "numeric", Line.OLD), ("RandomTree", "numeric", Line.OLD)}
 
-pytestmark = [
-    pytest.mark.parametrize(
-        ("text", "kind"),
-        [
-            (f"{short_name(scheme)} {NEEDED.get(short_name(scheme), '')}".strip(), kind)
-            for scheme in all_schemes(Learner)
-            for kind in scheme.class_types
-        ],
-    ),
-    pytest.mark.parametrize("line", Line),
-]
+pytestmark = pytest.mark.parametrize(
+    ("text", "kind", "line"),
+    [
+        (f"{name} {NEEDED.get(name, '')}".strip(), kind, line)
+        for name, scheme in ((short_name(each), each) for each in all_schemes(Learner))
+        for kind in scheme.class_types
+        for line in Line
+        if (name, kind, line) not in NOT_IN_WEKA
+    ],
+)
 
 
 def sample(kind):
@@ -41,7 +46,7 @@ def assert_predicts(model, data):
     assert (outputs.shape, outputs.dtype) == ((len(data), data.class_count), np.float64)
     if data.class_attribute.is_nominal:
         totals = outputs.sum(axis=1)
-        assert (outputs >= 0).all()
+        assert (outputs > -1e-12).all()  # Class counts found by subtraction carry its rounding.
         assert (np.isclose(totals, 1) | (totals == 0)).all()
     return outputs
 
