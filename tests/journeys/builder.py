@@ -49,3 +49,25 @@ def touch(page, *strokes):
             "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": points}
         )
     device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def draw_regions(page):
+    """Seven regions on segment-challenge, which get over 90% of segment-test right."""
+    for across, up, corners in [
+        ("rawred-mean", "region-centroid-row", [(67, 125), (143, 2)]),
+        ("hue-mean", "region-centroid-row", [(1, 130), (3.1, 260)]),
+        ("hue-mean", "region-centroid-row", [(-3.1, 158), (0.1, 218)]),
+    ]:
+        look(page, across, up)
+        drag(page, *corners)
+        split(page)
+    look(page, "rawred-mean", "hue-mean", "Polygon")
+    click(page, (3.5, -0.4), (3.5, -1.85), (15, -1.85), (22, -1.98), (27.5, -1.85), (22, -0.4), (3.5, -0.4))
+    split(page)
+    for corners in [(24, -2.2), (67, -1.3)], [(-2, -2.25), (62, -3.1)]:
+        look(page, "rawred-mean", "hue-mean")
+        drag(page, *corners)
+        split(page)
+    look(page, "saturation-mean", "hue-mean", "Polygon")
+    drag(page, (0.8, -2.1), (1.03, -2.1), (1.03, -2.3), (0.8, -2.3))
+    split(page)

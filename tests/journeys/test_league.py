@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.builder import click, drag, look, places, split, touch
+from tests.journeys.builder import draw_regions, look, places, touch
 from tests.journeys.people import become_admin, enrol, sign_up
 
 pytestmark = pytest.mark.needs("chromium")
@@ -43,27 +43,6 @@ def open_builder(page, server, name):
 def pixels_a_unit(page):
     (zero, _), (one, _) = places(page, (0, 0), (1, 0))
     return one - zero
-
-
-def draw_regions(page):
-    for across, up, corners in [
-        ("rawred-mean", "region-centroid-row", [(67, 125), (143, 2)]),
-        ("hue-mean", "region-centroid-row", [(1, 130), (3.1, 260)]),
-        ("hue-mean", "region-centroid-row", [(-3.1, 158), (0.1, 218)]),
-    ]:
-        look(page, across, up)
-        drag(page, *corners)
-        split(page)
-    look(page, "rawred-mean", "hue-mean", "Polygon")
-    click(page, (3.5, -0.4), (3.5, -1.85), (15, -1.85), (22, -1.98), (27.5, -1.85), (22, -0.4), (3.5, -0.4))
-    split(page)
-    for corners in [(24, -2.2), (67, -1.3)], [(-2, -2.25), (62, -3.1)]:
-        look(page, "rawred-mean", "hue-mean")
-        drag(page, *corners)
-        split(page)
-    look(page, "saturation-mean", "hue-mean", "Polygon")
-    drag(page, (0.8, -2.1), (1.03, -2.1), (1.03, -2.3), (0.8, -2.3))
-    split(page)
 
 
 def test_a_drawn_tree_passes_ninety_percent_and_goes_on_to_the_final(server, new_page):
