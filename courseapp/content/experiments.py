@@ -11,6 +11,7 @@ from courseapp.content.faults import nearest
 from courseapp.content.fields import FLAG, NUMBER, TEXT, TEXTS, Fields, Kind, one_of, whole
 from courseapp.content.nodes import Node
 from courseapp.content.recipe import NO_SCHEME
+from courseapp.content.settings import role_of
 from engine.errors import EngineError
 from engine.experiment import normalised
 from engine.lines import Line
@@ -81,6 +82,9 @@ def changed(setup: Setup, fields: Fields) -> Setup:
             experiment = replace(experiment, scheme=scheme)
         except EngineError as error:
             fields.fault(flag, str(error))
+    for name in SHORTCUTS:
+        if name in fields and role_of(experiment) not in ("", "Classifier"):
+            fields.fault(name, f"`{name}` is for testing a classifier. A scheme's own seed is its option -S.")
     test = _test(fields) if "test" in fields else experiment.test
     return Setup(replace(experiment, test=_adjusted(test, fields)), read_lines(fields, setup.lines))
 

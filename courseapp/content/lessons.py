@@ -83,7 +83,7 @@ def read_lesson(file: str, text: str, defaults: Defaults) -> tuple[Lesson, Findi
     asked = datasets_of(run for question in questions for run in question.runs)
     lesson = Lesson(
         slug=slug,
-        title=front.need("title", TITLE) if front.nodes or not findings.faults else "",
+        title=front.get("title", TITLE, slug),
         unit=front.get("unit", TITLE, ""),
         video=front.get("video", _LINK, ""),
         draft=front.get("draft", FLAG, False),
@@ -102,8 +102,8 @@ def _blocks(text: str, findings: Findings) -> list[tuple[Piece, Fields]]:
     if len(text) > LARGEST_TEXT or len(found) > MOST_BLOCKS:
         findings.fault(1, f"A lesson has at most {LARGEST_TEXT:,} characters and {MOST_BLOCKS} blocks.")
         return []
-    if not found or found[0].kind != "front":
-        findings.fault(1, "Start the lesson with its `title: ...` between two lines of ---.")
+    if text.lstrip("\ufeff \r\n").startswith("---") and found[0].kind != "front":
+        findings.fault(1, "The front matter is never closed. End it with a line of ---.")
     blocks, seen = [], set[tuple[bool, str]]()
     for piece in found:
         fields = findings.block("" if piece.kind == "prose" else piece.text, piece.start + 1)

@@ -56,6 +56,9 @@ def sources_shown(plot: PlotRequest) -> list[Source]:
     experiment = replace(plot.experiment, weka=Line.CURRENT)
     if plot.kind == "tree":
         return [Source(runs=(experiment,), measure="model")]
+    if plot.kind == "histogram":
+        data = (replace(experiment, class_name=None),)
+        return [Source(runs=data, measure=measure) for measure in ("instances", f"attribute.{plot.x}.counts")]
     sources = []
     for percent in plot.percents:
         tests = [Testing(mode="split", percent=float(percent), seed=seed) for seed in plot.seeds]

@@ -2,9 +2,10 @@ import pytest
 
 from courseapp.content.keys import compute_keys
 from courseapp.content.near_misses import compute_near_misses
+from courseapp.content.parse import parse_course
 from courseapp.grading.judge import judge
 from courseapp.grading.types import Outcome
-from tests.content.courses import LAB, ask, course, question
+from tests.content.courses import GLASS, LAB, ask, course, question
 
 
 def key(changes="", measure="percent_correct"):
@@ -77,3 +78,8 @@ def test_diagnosis_can_be_turned_off():
     assert question(key()).diagnosis
     assert question(key(), "diagnose: false").diagnosis is None
     assert question(key(), settings="diagnose: false").diagnosis is None
+    exam = {
+        "course.yaml": "title: T",
+        "exam.md": "---\ntitle: Exam\ndiagnose: false\n---\n" + GLASS + ask(key()),
+    }
+    assert parse_course(exam, ["glass.arff"]).lessons[0].questions[0].diagnosis is None

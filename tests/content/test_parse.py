@@ -78,6 +78,7 @@ def test_every_fault_is_reported_with_its_line():
             ask("key: {experiment: glass, measure: kappa, with: {test: training, seed: 2}}"),
             "shuffles nothing",
         ),
+        (ask("key: {dataset: iris.arff, scheme: SimpleKMeans, measure: clusters, with: {seed: 2}}"), "-S"),
         (ask("key: {dataset: iris.arff, measure: kappa}"), "needs an experiment with a `scheme`"),
         (ask(ACCURACY, "variants: {seed: [2, 3]}"), "must show the student's variant"),
         (ask("key: 1", "hint: It is {{ key }}"), "Only an explanation"),
@@ -168,6 +169,10 @@ def test_a_league_offers_only_its_training_set():
             "{{ glass.kappa }} {{ glass[seed=2].kappa }}",
             "key: {experiment: glass, measure: kappa, over: {seed: [1, 2]}, take: mean}",
         ),
+        (
+            block("plot", "kind: histogram\nexperiment: glass\nx: Type\nalt: Bars"),
+            "key: {dataset: glass.arff, measure: attribute.Type.counts.tableware}",
+        ),
         (ask("key: 1", "explanation: It is {{ glass.percent_correct }}"), ACCURACY),
     ],
 )
@@ -241,3 +246,9 @@ def test_a_mistyped_lesson_gives_faults_and_never_a_crash(data):
 
 def test_a_block_pasted_from_a_web_page():
     assert question("key:", "\xa0 value:\xa07").recipe == question("key: 7").recipe
+
+
+def test_front_matter_is_optional_but_must_be_closed():
+    assert parse_course({"course.yaml": "title: T", "intro.md": "Hello"}, []).lessons[0].title == "intro"
+    with pytest.raises(CourseError, match="never closed"):
+        parse_course({"course.yaml": "title: T", "intro.md": "---\ndraft: true\nHello"}, [])
