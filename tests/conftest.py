@@ -8,6 +8,7 @@ import pytest
 
 PRESENT = {
     "chromium": lambda: shutil.which("chromium"),
+    "npm": lambda: shutil.which("npm"),
     "redis": lambda: shutil.which("redis-server"),
     "postgres": lambda: any(Path("/usr/lib/postgresql").glob("*/bin/postgres")),
     "weka": lambda: shutil.which("javac") and Path("/usr/share/java/weka.jar").exists(),
