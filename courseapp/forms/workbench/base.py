@@ -1,0 +1,160 @@
+"""What every panel's form has: editors for its schemes, the open data, and the line of Weka."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from django import forms
+from django.forms.utils import ErrorList
+from msgspec.structs import replace
+
+from courseapp.errors import Refusal
+from courseapp.forms.workbench.schemes import Editor, Typed, editors_of, fields_of
+from courseapp.models.workbench import Bench
+from courseapp.services.workbench.benches import arff_name, data_of, file_name
+from courseapp.services.workbench.runs import Plan
+from courseapp.services.workbench.sources import Source, sources_for
+from engine.experiment import normalised
+from engine.lines import Line
+from engine.schemes.parse import LONGEST, parse_scheme
+from engine.spec import Experiment
+
+MOST_TYPED = 5 * LONGEST
+
+
+class Slot(NamedTuple):
+    """A place in a form for one scheme or, with `most`, for a list of them."""
+
+    path: str
+    label: str
+    base: Any
+    defaults: tuple[str, ...]
+    blank: str = ""
+    most: int = 0
+
+    def initial(self) -> dict[str, str]:
+        paths = [f"{self.path}.{at}" for at in range(self.most)] or [self.path]
+        pairs = zip(paths, self.defaults, strict=False)
+        return {k: v for path, text in pairs for k, v in fields_of(parse_scheme(text), path).items()}
+
+    def editors(self, typed: Typed) -> list[Editor]:
+        if self.most:
+            return editors_of(typed, self.path, self.label, self.base, self.most)
+        return [Editor.of(typed, self.path, self.label, self.base, self.blank)]
+
+
+class QuietField(forms.BoundField):
+    """Faults are told where the result would be, so a field is drawn without any."""
+
+    @property
+    def errors(self) -> ErrorList:
+        return ErrorList()
+
+
+class SchemesForm(forms.Form):
+    """Always bound: to what was typed, or else to its defaults."""
+
+    slots: ClassVar[tuple[Slot, ...]]
+    use_required_attribute = False
+    bound_field_class = QuietField
+
+    def __init__(self, typed: Typed | None = None) -> None:
+        if typed is None:
+            typed = {name: str(f.initial) for name, f in self.base_fields.items() if f.initial is not None}
+            typed |= {name: value for slot in self.slots for name, value in slot.initial().items()}
+        self.typed = {name: value for name, value in typed.items() if name != "csrfmiddlewaretoken"}
+        text = "".join([*self.typed, *self.typed.values()])
+        if len(text) > MOST_TYPED or "\0" in text:
+            raise Refusal("These settings are too long, or hold a character that can't be stored.")
+        super().__init__(self.typed)
+
+    def faults(self) -> list[tuple[str, str]]:
+        """Each with the label of its field, if it has one."""
+        labelled = {name: str(self[name].label) for name in self.fields}
+        return [(labelled.get(name, ""), str(fault)) for name, own in self.errors.items() for fault in own]
+
+    @property
+    def editors(self) -> list[Editor]:
+        return [editor for slot in self.slots for editor in slot.editors(self.typed)]
+
+    def take_pasted(self) -> bool:
+        """Fills an editor's fields from the option string that was pasted under it, if any was."""
+        pasted = [editor for editor in self.editors if editor.pasted]
+        for editor in pasted:
+            filled = fields_of(parse_scheme(editor.pasted, editor.base), editor.path)
+            for name in [name for name in self.typed if name.startswith(f"{editor.path}.")]:
+                del self.typed[name]
+            self.typed.update(filled)
+        return bool(pasted)
+
+    def offer(self, name: str, choices: Iterable[Any], default: str | None = None) -> None:
+        """With a default, a choice that the data no longer has falls back on it."""
+        field: Any = self.fields[name]
+        field.choices = list(choices)
+        if default is not None and not field.valid_value(self.typed.get(name)):
+            self.typed[name] = default
+
+
+class PanelForm(SchemesForm):
+    class_name = forms.ChoiceField(label="Class")
+    weka = forms.ChoiceField(label="Match", choices=[(line.value, f"Weka {line}") for line in Line])
+
+    def __init__(self, bench: Bench, typed: Typed | None = None) -> None:
+        super().__init__(typed)
+        self.bench, self.rows = bench, data_of(bench.step)
+        self.typed.setdefault("weka", bench.weka)
+        self.datasets = {file_name(bench, bench.step.base): bench.step.base}
+        self.origins = [bench.origin]
+        self.fields["class_name"].choices = self.class_choices()  # type: ignore[attr-defined]
+        self.typed.setdefault("class_name", self.default_class())
+
+    def class_choices(self) -> list[tuple[str, str]]:
+        return [(each.name, f"{each.name} ({each.type})") for each in self.rows.attributes]
+
+    def default_class(self) -> str:
+        return self.rows.class_attribute.name
+
+    def plan(self) -> Plan:
+        raise NotImplementedError
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        return sources_for(self.bench.owner)
+
+    def source_choices(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        groups: dict[str, list[tuple[str, str]]] = {}
+        for source in self.sources.values():
+            groups.setdefault(source.group, []).append((source.key, source.label))
+        return list(groups.items())
+
+    def use(self, source: Source) -> str:
+        """Adds a dataset to the run, and returns its name there, which no other dataset has."""
+        name, number = arff_name(source.name), 1
+        while name in self.datasets:
+            name = arff_name(source.name, f"-{(number := number + 1)}")
+        self.datasets[name] = source.digest
+        self.origins.append(source.digest)
+        return name
+
+    def experiment(self, scheme: str = "", **settings: Any) -> Experiment:
+        step, chosen = self.bench.step, self.cleaned_data["class_name"]
+        plain = Experiment(
+            dataset=file_name(self.bench, step.base),
+            filters=tuple(step.filters),
+            class_name=None if chosen == self.rows.attributes[-1].name else chosen,
+            scheme=scheme,
+            weka=Line(self.cleaned_data["weka"]),
+        )
+        return normalised(replace(plain, **settings))
+
+    def make_plan(self, kind: Any, task: dict[str, Any], title: str, *facts: tuple[str, str | None]) -> Plan:
+        told = [
+            ("Data", self.bench.name),
+            ("Changes", " → ".join(self.bench.changes)),
+            ("Class", self.cleaned_data["class_name"]),
+            *facts,
+            ("Matches", f"Weka {self.cleaned_data['weka']}"),
+        ]
+        return Plan(
+            kind, task, title, [(name, value) for name, value in told if value], self.datasets, self.origins
+        )

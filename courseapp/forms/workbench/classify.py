@@ -1,0 +1,78 @@
+"""One run of a classifier."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django import forms
+
+from courseapp.forms.experiments import MODES
+from courseapp.forms.workbench.base import PanelForm, Slot
+from courseapp.forms.workbench.schemes import Typed
+from courseapp.models.workbench import Bench
+from courseapp.services.workbench.runs import Plan
+from courseapp.services.workbench.work import run_experiment
+from engine.learners.base import Learner
+from engine.spec import Experiment, Testing
+
+NEEDED = {
+    "cv": ("folds", "seed"),
+    "split": ("percent", "seed", "preserve_order"),
+    "training": (),
+    "supplied": ("test_dataset",),
+}
+
+
+def facts_of(test: Testing, varied: Collection[str] = ()) -> list[tuple[str, str | None]]:
+    """How it is tested, leaving out what is `varied`. The seed is named only when it isn't the usual one."""
+    words = {
+        "cv": "Cross-validation" if "folds" in varied else f"{test.folds}-fold cross-validation",
+        "split": ("Percentage split" if "percent" in varied else f"{test.percent:g}% split")
+        + ", order preserved" * test.preserve_order,
+        "training": "On the training set",
+        "supplied": f"On {test.dataset}",
+    }
+    return [
+        ("Test", words[test.mode]),
+        ("Seed", None if test.seed == 1 or "seed" in varied else str(test.seed)),
+    ]
+
+
+class ClassifyForm(PanelForm):
+    slots = (Slot("scheme", "Classifier", Learner, ("J48",)),)
+
+    mode = forms.ChoiceField(label="Test mode", choices=MODES, initial="cv")
+    folds = forms.IntegerField(initial=10, min_value=2)
+    percent = forms.FloatField(label="Training %", initial=66)
+    seed = forms.IntegerField(initial=1)
+    preserve_order = forms.BooleanField(label="Preserve the order", required=False)
+    test_dataset = forms.ChoiceField(label="Test set")
+    costs = forms.CharField(
+        label="Cost matrix",
+        required=False,
+        max_length=5000,
+        help_text="To total the cost of the mistakes. A row for each actual class, as in [0 1; 5 0].",
+    )
+
+    def __init__(self, bench: Bench, typed: Typed | None = None) -> None:
+        super().__init__(bench, typed)
+        self.offer("test_dataset", [("", "Choose…"), *self.source_choices()])
+
+    def clean(self) -> dict[str, Any]:
+        """The settings of the other test modes are hidden, so nothing in them can be at fault."""
+        needed = NEEDED.get(self.cleaned_data.get("mode", ""), ())
+        for name in {name for names in NEEDED.values() for name in names} - set(needed):
+            self.errors.pop(name, None)
+        return self.cleaned_data
+
+    def classifying(self) -> Experiment:
+        given = self.cleaned_data
+        settings = {name: given[name] for name in NEEDED[given["mode"]]}
+        if key := settings.pop("test_dataset", None):
+            settings["dataset"] = self.use(self.sources[key])
+        test = Testing(mode=given["mode"], **settings)
+        return self.experiment(self.editors[0].checked(), test=test, costs=given["costs"] or None)
+
+    def plan(self) -> Plan:
+        experiment = self.classifying()
+        facts = *facts_of(experiment.test), ("Costs", experiment.costs)
+        return self.make_plan(run_experiment, {"experiment": experiment}, experiment.scheme, *facts)

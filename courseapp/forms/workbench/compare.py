@@ -1,0 +1,66 @@
+"""Several classifiers on one or more datasets, with the corrected t-test."""
+
+from django import forms
+
+from courseapp.errors import Refusal
+from courseapp.forms.workbench.base import PanelForm, Slot
+from courseapp.forms.workbench.schemes import Typed
+from courseapp.models.workbench import Bench
+from courseapp.services.workbench.runs import Plan
+from courseapp.services.workbench.work import run_comparison
+from engine.evaluation.compare import checked
+from engine.evaluation.report import SUMMARY
+from engine.learners.base import Learner
+from engine.spec import Comparison
+
+MEASURES = {
+    "percent_correct": "Correctly classified (%)",
+    "correct": "Correctly classified",
+    **{name: title for name, title in SUMMARY.items() if name != "tested"},
+    "roc_area": "ROC area, weighted",
+    "f_measure": "F-measure, weighted",
+    "leaves": "Leaves",
+    "tree_size": "Size of the tree",
+    "rules": "Rules",
+}
+MORE_DATASETS = 7
+
+
+class CompareForm(PanelForm):
+    slots = (Slot("schemes", "Classifier", Learner, ("J48", "NaiveBayes"), most=8),)
+
+    measure = forms.ChoiceField(
+        initial="percent_correct", choices=[each for each in MEASURES.items() if "cost" not in each[0]]
+    )
+    runs = forms.IntegerField(label="Repetitions", initial=10, min_value=1, max_value=100)
+    folds = forms.IntegerField(initial=10, min_value=2)
+    significance = forms.FloatField(initial=0.05)
+
+    def __init__(self, bench: Bench, typed: Typed | None = None) -> None:
+        super().__init__(bench, typed)
+        names = [f"also{at}" for at in range(MORE_DATASETS)]
+        chosen = [key for name in names if (key := self.typed.pop(name, ""))]
+        self.typed.update(zip(names, chosen, strict=False))
+        self.others = names[: len(chosen) + 1]
+        for number, name in enumerate(self.others, 2):
+            blank = "Remove this one" if name in self.typed else "Add one…"
+            self.fields[name] = forms.ChoiceField(label=f"Dataset {number}", required=False)
+            self.offer(name, [("", blank), *self.source_choices()])
+
+    def other_datasets(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.others]
+
+    def plan(self) -> Plan:
+        given, data = self.cleaned_data, self.experiment()
+        schemes = tuple(editor.checked() for editor in self.editors if editor.name)
+        if len(schemes) < 2:
+            raise Refusal("Choose at least two classifiers. The first is the baseline.")
+        others = [self.use(self.sources[given[name]]) for name in self.others if given[name]]
+        settings = {name: given[name] for name in ("measure", "runs", "folds", "significance")}
+        comparison = Comparison(datasets=(data.dataset, *others), schemes=schemes, weka=data.weka, **settings)
+        checked(comparison)
+        test = f"{comparison.runs} × {comparison.folds}-fold cross-validation"
+        task = {"comparison": comparison, "data": data}
+        return self.make_plan(
+            run_comparison, task, " vs ".join(schemes), ("Also", ", ".join(others)), ("Test", test)
+        )

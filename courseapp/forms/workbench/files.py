@@ -1,0 +1,11 @@
+from django import forms
+
+from courseapp.services.workbench import limits
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        label="Upload a file",
+        max_length=200,
+        help_text=f"ARFF, CSV or Excel, of up to {limits.FILE_BYTES // limits.MB} MB. Only you can see it.",
+    )

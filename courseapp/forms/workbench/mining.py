@@ -1,0 +1,56 @@
+"""The plain panels: filtering, selecting attributes, clustering and finding associations."""
+
+from django import forms
+
+from courseapp.forms.workbench.base import PanelForm, SchemesForm, Slot
+from courseapp.services.workbench.runs import Plan
+from courseapp.services.workbench.work import run_experiment
+from engine.associations.base import Associator
+from engine.clusterers.base import Clusterer
+from engine.filters.base import Filter
+from engine.selection.base import Evaluator, Search
+
+
+class FilterForm(SchemesForm):
+    slots = (Slot("filter", "Filter", Filter, (), blank="Choose…"),)
+
+
+class SelectForm(PanelForm):
+    slots = (
+        Slot("scheme", "Attribute evaluator", Evaluator, ("CfsSubsetEval",)),
+        Slot("search", "Search method", Search, (), blank="Ranker or BestFirst, as fits"),
+    )
+
+    def plan(self) -> Plan:
+        scheme, search = (editor.checked() for editor in self.editors)
+        evaluator = self.editors[0].scheme
+        search = search or ("Ranker" if getattr(evaluator, "ranks", False) else "BestFirst")
+        task = {"experiment": self.experiment(scheme, search=search)}
+        return self.make_plan(run_experiment, task, scheme, ("Search", search))
+
+
+class ClusterForm(PanelForm):
+    slots = (Slot("scheme", "Clusterer", Clusterer, ("SimpleKMeans",)),)
+
+    class_name = forms.ChoiceField(
+        label="Class, for classes to clusters evaluation",
+        required=False,
+        help_text="A class is hidden from the clusterer, and afterwards compared with the clusters.",
+    )
+
+    def class_choices(self) -> list[tuple[str, str]]:
+        nominal = [(each.name, each.name) for each in self.rows.attributes if each.is_nominal]
+        return [("", "None: cluster on every attribute"), *nominal]
+
+    def default_class(self) -> str:
+        return ""
+
+    def plan(self) -> Plan:
+        experiment = self.experiment(
+            self.editors[0].checked(), class_name=self.cleaned_data["class_name"] or None
+        )
+        return self.make_plan(run_experiment, {"experiment": experiment}, experiment.scheme)
+
+
+class AssociateForm(ClusterForm):
+    slots = (Slot("scheme", "Associator", Associator, ("Apriori",)),)

@@ -1,0 +1,126 @@
+"""Opening a dataset, and changing it step by step."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from django.db import transaction
+from django.utils import timezone
+
+from courseapp.errors import Refusal
+from courseapp.models.jobs import Job
+from courseapp.models.users import User
+from courseapp.models.workbench import Bench, Step
+from courseapp.services.datasets import load, store_content, with_class
+from courseapp.services.workbench import limits, storage
+from engine.data.dataset import Dataset
+from engine.data.edit import apply_edits
+from engine.filters.base import Filter
+from engine.lines import Line
+from engine.schemes.parse import parse_scheme
+from engine.schemes.write import short_string
+from engine.spec import Edit
+
+
+@transaction.atomic
+def open_bench(user: User, name: str, digest: str, weka: str | None = None) -> Bench:
+    """A fresh start: no filters, no results, and every setting at Weka's default."""
+    limits.count_start(user)
+    weka = weka or user.benches.values_list("weka", flat=True).first() or Line.CURRENT
+    bench = Bench.objects.create(owner=user, name=name, origin=digest, weka=weka)
+    bench.steps.create(content_id=digest, base=digest)
+    storage.drop_benches(user.benches.values_list("pk", flat=True)[limits.BENCHES :])
+    storage.request_sweep()
+    return bench
+
+
+def data_of(step: Step) -> Dataset:
+    return with_class(step.digest, step.class_name)
+
+
+def file_name(bench: Bench, digest: str) -> str:
+    """What these rows are called in a download, and so in the commands that repeat a run."""
+    return arff_name(bench.name, "" if digest == bench.origin else "-changed")
+
+
+def arff_name(name: str, mark: str = "") -> str:
+    return f"{PurePath(name.removesuffix('.gz')).stem}{mark}.arff"
+
+
+def unfinished(bench: Bench) -> Step | None:
+    """A filter that is being applied, or that failed."""
+    return bench.steps.filter(content=None).select_related("job").first()
+
+
+@transaction.atomic
+def add_filter(bench: Bench, text: str) -> Step:
+    text = short_string(parse_scheme(text, Filter))
+    last = _begin_step(bench)
+    step = bench.steps.create(label=text, base=last.base, filters=last.filters, class_name=last.class_name)
+    payload = {"step": step.pk, "before": last.digest, "weka": bench.weka}
+    step.job = apply_filter.request(payload, "A filter in the workbench", again=True, owner=bench.owner)
+    step.save()
+    limits.check_queue(bench.owner)
+    return step
+
+
+@limits.limited_job("workbench-filter")
+def apply_filter(job: Job) -> None:
+    waiting = Step.objects.filter(pk=job.payload["step"], content=None)
+    if (step := waiting.first()) is None:
+        return
+    step.content_id = job.payload["before"]
+    data = parse_scheme(step.label, Filter).fit(data_of(step), Line(job.payload["weka"])).data
+    if not data.attributes:
+        raise Refusal("That would leave no attributes.")
+    limits.check_size(data)
+    # An experiment's filters take the last attribute as the class. With another, runs start from the result.
+    base, filters = (data.digest, []) if step.class_name else (step.base, [*step.filters, step.label])
+    kept = step.class_name in [attribute.name for attribute in data.attributes[:-1]]
+    with transaction.atomic():
+        if waiting.select_for_update().exists():
+            digest = store_content(data)
+            waiting.update(content=digest, base=base, filters=filters, class_name=step.class_name * kept)
+
+
+@transaction.atomic
+def edit_cells(bench: Bench, edits: Sequence[Edit]) -> None:
+    last = _begin_step(bench)
+    limits.check_size(before := load(last.digest))
+    digest = store_content(apply_edits(before, edits))
+    if digest != last.digest:
+        label = "; ".join(map(_edit_text, edits)) if len(edits) <= 4 else f"{len(edits)} edits"
+        bench.steps.create(label=label, content_id=digest, base=digest, class_name=last.class_name)
+
+
+@transaction.atomic
+def choose_class(bench: Bench, name: str) -> None:
+    last = _begin_step(bench)
+    data = data_of(last)
+    if (column := data.index_of(name)) != data.class_index:
+        last.pk, last.job, last.label = None, None, f"Class: {name}"
+        last.class_name = "" if column == len(data.attributes) - 1 else name
+        last.save()
+
+
+@transaction.atomic
+def undo(bench: Bench, step: int) -> None:
+    """The step is named, so that a double click undoes only one."""
+    limits.take_turn(bench.owner)
+    storage.drop_steps(bench.steps.filter(pk__gte=step, pk__gt=bench.trail[0].pk))
+
+
+def _begin_step(bench: Bench) -> Step:
+    limits.count_start(bench.owner)
+    if bench.steps.filter(content=None, job__state__in=Job.PENDING).exists():
+        raise Refusal("A filter is still being applied. Wait for it, or cancel it.")
+    storage.drop_steps(bench.steps.filter(content=None))
+    if bench.steps.count() > limits.STEPS:
+        raise Refusal(f"An open dataset takes {limits.STEPS} changes. Undo some, or download and upload it.")
+    storage.make_room(bench)
+    Bench.objects.filter(pk=bench.pk).update(used=timezone.now())
+    return bench.steps.latest("pk")
+
+
+def _edit_text(edit: Edit) -> str:
+    value = "missing" if edit.value in (None, "?") else edit.value
+    return f"{edit.attribute} in row{'s' * (len(edit.rows) > 1)} {', '.join(map(str, edit.rows))}: {value}"

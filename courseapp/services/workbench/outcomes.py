@@ -1,0 +1,69 @@
+"""Storing what a run found, and reading a classifier's predictions back."""
+
+import io
+from collections.abc import Callable
+from functools import wraps
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from django.db import transaction
+
+from courseapp.errors import Refusal
+from courseapp.models.jobs import Job
+from courseapp.models.workbench import Outcome
+from courseapp.services.datasets import load, store_content
+from courseapp.services.jobs import JobKind
+from courseapp.services.workbench import limits
+from engine.arrays import Json
+from engine.evaluation.predictions import Predictions
+from engine.spec import Datasets
+
+ARRAYS = ("rows", "outputs", "baselines", "fold_sizes")
+
+
+class Found(NamedTuple):
+    headline: str
+    result: Json
+    predictions: Predictions | None = None
+
+
+def run_kind(name: str) -> Callable[[Callable[[Json, Datasets], Found]], JobKind]:
+    """Declares a job that works from its payload and datasets alone, so that students can share it."""
+
+    def declare(work: Callable[[Json, Datasets], Found]) -> JobKind:
+        @wraps(work)
+        def handler(job: Job) -> Json:
+            found = work(job.payload, lambda dataset: load(job.payload["datasets"][dataset]))
+            _keep(job, found)
+            return found.result
+
+        return limits.limited_job(f"workbench-{name}")(handler)
+
+    return declare
+
+
+def predictions_of(job: Job) -> Predictions | None:
+    """None if there were too many to keep."""
+    outcome = Outcome.objects.filter(job=job).first()
+    if outcome is None or outcome.arrays is None:
+        return None
+    arrays = np.load(io.BytesIO(outcome.arrays))
+    source = load(str(outcome.tested_id)).with_class(int(arrays["class_column"]))
+    return Predictions(source, *(arrays[name] for name in ARRAYS))
+
+
+def _keep(job: Job, found: Found) -> None:
+    size = len(msgspec.json.encode(found.result))
+    if size > limits.RESULT_BYTES:
+        raise Refusal(f"The result is larger than the limit of {limits.RESULT_BYTES // limits.MB} MB.")
+    outcome, made = Outcome(job=job, headline=found.headline, size=size), found.predictions
+    with transaction.atomic():
+        if not Job.objects.filter(pk=job.pk).select_for_update().exists():
+            return
+        if made and max(made.outputs.size, made.source.values.size) <= limits.VALUES:
+            file = io.BytesIO()
+            np.savez(file, class_column=made.source.class_column, **{n: getattr(made, n) for n in ARRAYS})
+            outcome.arrays, outcome.tested_id = file.getvalue(), store_content(made.source)
+            outcome.size += file.tell()
+        outcome.save()

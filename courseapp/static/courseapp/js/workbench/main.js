@@ -1,0 +1,48 @@
+// What every workbench page shares: marking an unusual seed, bringing a result into view, and copying a link.
+
+import { announce } from "../site.js";
+
+function markSeed() {
+  const [seed, note] = [document.getElementById("id_seed"), document.querySelector(".unusual-seed")];
+  if (seed) note.hidden = !seed.offsetParent || Number(seed.value) === 1;
+}
+
+function bringIntoView(result) {
+  const { top } = result.getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.6) result.scrollIntoView();
+}
+
+let spoken;
+
+function speakResult() {
+  const said = document.querySelector("#result [data-announce]") ?? document.querySelector("#result [data-state=done] h2");
+  if (said && said !== spoken) announce(said.innerText);
+  spoken = said;
+}
+
+// The options that were showing stay so when their fields are drawn again.
+let opened = [];
+document.addEventListener("htmx:beforeSwap", () => {
+  opened = [...document.querySelectorAll("#schemes details[id][open]")].map((each) => each.id);
+});
+
+document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
+  for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  markSeed();
+  speakResult();
+  // A plot that redraws by itself leaves the page where it is.
+  if (target.id === "result" && detail.requestConfig.triggeringEvent?.submitter) bringIntoView(target);
+});
+
+document.addEventListener("input", markSeed);
+markSeed();
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  const link = target.previousElementSibling;
+  link.select();
+  // A site without HTTPS has no clipboard to write to. The link is then left selected.
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(link.value);
+  announce((target.textContent = "Copied"));
+});

@@ -1,0 +1,96 @@
+"""Choosing a dataset, or uploading one."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from courseapp.content.fields import Findings
+from courseapp.content.folder import COURSE_FILE
+from courseapp.content.lessons import read_defaults
+from courseapp.content.model import Defaults
+from courseapp.forms.reading import ChoicesForm
+from courseapp.forms.workbench.files import FileForm
+from courseapp.models.courses import Course
+from courseapp.services.enrolments import member
+from courseapp.services.understanding import understanding_of
+from courseapp.services.workbench import files, limits
+from courseapp.services.workbench.benches import open_bench
+from courseapp.services.workbench.sources import Source, sources_for, versions_for
+from courseapp.services.workbench.waiting import wait_for
+from courseapp.views.access import Request, is_htmx
+from courseapp.views.forms import refusals_on
+from engine.data.reading import Choices
+
+RECENT = 4
+
+
+def home(request: Request) -> HttpResponse:
+    user = request.user
+    form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(files.add_file(user, form.cleaned_data["file"]))
+    groups: dict[str, list[Source]] = {}
+    for source in sources_for(user).values():
+        if source.version:
+            groups.setdefault(source.group, []).append(source)
+    context = {
+        "form": form,
+        "groups": groups,
+        "benches": user.benches.prefetch_related("steps")[:RECENT],
+        "files": user.own_files.defer("file"),
+        "used": files.used_bytes(user.pk) / limits.MB,
+        "quota": limits.FILES_BYTES // limits.MB,
+    }
+    return render(request, "workbench/home.html", context)
+
+
+def open_pinned(request: Request, course: str, name: str) -> HttpResponse:
+    """The very version that the course's keys were computed on, matching the course's line of Weka."""
+    taken = member(request.user, course).course
+    version = get_object_or_404(versions_for(request.user), pins__course=taken, pins__name=name)
+    return redirect(open_bench(request.user, name, version.content_id, _only_line(taken)))
+
+
+def _only_line(course: Course) -> str | None:
+    fields = Findings(COURSE_FILE).block(course.source, 1)
+    lines = (read_defaults(fields, Defaults()) if fields else Defaults()).lines
+    return lines[0] if len(lines) == 1 else None
+
+
+def open_version(request: Request, version: int) -> HttpResponse:
+    found = get_object_or_404(versions_for(request.user), pk=version)
+    return redirect(open_bench(request.user, found.dataset.name, found.content_id))
+
+
+def open_file(request: Request, file: int) -> HttpResponse:
+    own = get_object_or_404(request.user.own_files.defer("file"), pk=file)
+    return redirect(open_bench(request.user, own.name, own.content_id) if own.content_id else own)
+
+
+def own_file(request: Request, file: int) -> HttpResponse:
+    """How it was understood, with a form to have it read differently."""
+    own = get_object_or_404(request.user.own_files.defer("file").select_related("job"), pk=file)
+    if own.job is None:
+        raise Http404
+    if wait_for(own.job):
+        own = get_object_or_404(request.user.own_files.defer("file").select_related("job"), pk=file)
+    form = None
+    if own.job and own.job.is_done:
+        form = ChoicesForm(understanding_of(own.job.result), request.POST or None)
+        if form.is_valid():
+            with refusals_on(form):
+                files.read_again(own, form.choices())
+                return redirect(own)
+    elif request.method == "POST":
+        files.read_again(own, Choices())
+        return redirect(own)
+    if is_htmx(request) and own.job and not own.job.is_pending:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return render(request, "workbench/file.html", {"own": own, "choices_form": form})
+
+
+@require_POST
+def delete_file(request: Request, file: int) -> HttpResponse:
+    files.delete_file(get_object_or_404(request.user.own_files.defer("file"), pk=file))
+    return redirect("workbench")

@@ -1,0 +1,89 @@
+"""The panels that start runs. They differ only in their forms."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from courseapp.forms.workbench.base import PanelForm
+from courseapp.forms.workbench.boundary import BoundaryForm
+from courseapp.forms.workbench.classify import ClassifyForm
+from courseapp.forms.workbench.compare import CompareForm
+from courseapp.forms.workbench.mining import AssociateForm, ClusterForm, SelectForm
+from courseapp.forms.workbench.repeat import RepeatForm
+from courseapp.models.workbench import Bench, Panel, Run
+from courseapp.services.workbench import runs
+from courseapp.services.workbench.benches import data_of
+from courseapp.services.workbench.sources import may_use
+from courseapp.views.access import Request, is_htmx
+from courseapp.views.forms import refusals_on
+from courseapp.views.workbench.access import own_bench
+from courseapp.views.workbench.results import run_context
+from engine.errors import EngineError
+
+FORMS: dict[str, type[PanelForm]] = {
+    Panel.CLASSIFY: ClassifyForm,
+    Panel.REPEAT: RepeatForm,
+    Panel.COMPARE: CompareForm,
+    Panel.BOUNDARY: BoundaryForm,
+    Panel.SELECT: SelectForm,
+    Panel.CLUSTER: ClusterForm,
+    Panel.ASSOCIATE: AssociateForm,
+}
+RECENT = 10
+
+
+def bench_context(bench: Bench) -> dict[str, Any]:
+    return {"bench": bench, "rows": data_of(bench.step), "panels": Panel.choices}
+
+
+def recent(bench: Bench, name: str) -> dict[str, Any]:
+    return {"bench": bench, "recent": runs.history(bench.owner).filter(panel=name)[:RECENT], "panel": name}
+
+
+def panel(request: Request, bench: int, name: str) -> HttpResponse:
+    if name not in FORMS:
+        raise Http404
+    opened = own_bench(request, bench)
+    if request.method != "POST":
+        form, run = _as_left(request, opened, name)
+        return _page(request, "workbench/panel.html", form, name, run)
+    form = FORMS[name](opened, request.POST.dict())
+    if "fields" in request.GET:
+        return render(request, "workbench/fields/all.html", {"form": form, "panel": name})
+    run, pasted = None, False
+    if request.POST.get("step") != str(opened.step.pk):
+        form.add_error(None, "The data was changed in another tab. Reload this page, then start again.")
+    else:
+        try:
+            if pasted := form.take_pasted():
+                form = FORMS[name](opened, form.typed)
+        except EngineError as error:
+            form.add_error(None, str(error))
+    if form.is_valid():
+        with refusals_on(form):
+            run = runs.start(opened, Panel(name), form.plan(), form.typed)
+    if is_htmx(request):
+        return _page(request, "workbench/started.html", form, name, run, pasted=pasted)
+    return redirect(request.path) if run else _page(request, "workbench/panel.html", form, name, None)
+
+
+def _as_left(request: Request, bench: Bench, name: str) -> tuple[PanelForm, Run | None]:
+    """The form as it was last used on this opening of the data, and that run if the data is the same."""
+    earlier = bench.owner.runs.filter(bench=bench)
+    last = earlier.filter(panel=name).select_related("job").first()
+    model = last or (earlier.filter(panel=Panel.CLASSIFY).first() if name == Panel.REPEAT else None)
+    if model is None:
+        return FORMS[name](bench), None
+    typed = ({} if last else FORMS[name](bench).typed) | model.typed | {"weka": bench.weka}
+    if model.step_id != bench.step.pk:
+        return FORMS[name](bench, {k: v for k, v in typed.items() if k not in ("class_name", "points")}), None
+    return FORMS[name](bench, typed), last if last and may_use(request.user, last.origins) else None
+
+
+def _page(
+    request: Request, template: str, form: PanelForm, name: str, run: Run | None, **more: Any
+) -> HttpResponse:
+    context = {"form": form, "title": Panel(name).label, "posted": request.method == "POST", **more}
+    context |= run_context(request, run) if run else {}
+    return render(request, template, context | bench_context(form.bench) | recent(form.bench, name))

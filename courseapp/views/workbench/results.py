@@ -1,0 +1,108 @@
+"""What the templates need to show a run. Figures are rounded as the run's line of Weka rounds them."""
+
+from typing import Any
+
+import msgspec
+
+from courseapp.models.workbench import Panel, Run
+from courseapp.services.workbench.waiting import wait_for
+from courseapp.views.access import Request
+from courseapp.views.workbench.tables import comparison_context, repeats_context
+from engine.arrays import Json
+from engine.evaluation.report import BY_CLASS, SUMMARY, evaluation_text
+from engine.evaluation.statistics import wilson_interval
+from engine.lines import Line
+from engine.printing import printed
+from engine.spec import Experiment
+
+MOST_LABELS = 40
+"""With more classes, the confusion matrix is shown only as text."""
+TILES = {
+    "correlation": "Correlation coefficient",
+    "total_cost": "Total cost",
+    "leaves": "Leaves",
+    "tree_size": "Size of the tree",
+    "rules": "Rules",
+    "clusters": "Clusters",
+    "squared_error": "Sum of squared errors",
+    "incorrectly_clustered": "Incorrectly clustered",
+    "selected_count": "Attributes selected",
+}
+
+
+def run_context(request: Request, run: Run) -> dict[str, Any]:
+    waited = run.is_pending and wait_for(run.job)
+    context = {"run": run, "mine": run.owner_id == request.user.pk, "pause": 20 if waited else 700}
+    if not run.is_done:
+        return context
+    task, result = run.job.payload, run.job.result
+    if run.panel == Panel.REPEAT:
+        return context | repeats_context(task, result, request.GET.get("measure", ""))
+    if run.panel == Panel.COMPARE:
+        return context | comparison_context(task, result)
+    if run.panel == Panel.BOUNDARY:
+        return context | {
+            "kind": "boundary",
+            "plots": list(zip(task["schemes"], result["plots"], strict=True)),
+        }
+    return context | experiment_context(task, result)
+
+
+def experiment_context(task: Json, result: Json) -> dict[str, Any]:
+    experiment, fields = msgspec.convert(task["experiment"], Experiment), result["fields"]
+    line = experiment.weka
+    context = {
+        **result,
+        "kind": "classifier" if "mae" in fields else "miner",
+        "test": experiment.test,
+        "files": sorted(task["datasets"]),
+        "model": fields["model"].strip("\n"),
+        "tiles": _figures(TILES, fields, line),
+        "measures": measures(fields, line),
+        "text": evaluation_text(fields, line),
+    }
+    if fields.get("percent_correct") is not None:
+        low, high = wilson_interval(fields["correct"], fields["tested"])
+        context["accuracy"] = {
+            **{name: _text(fields[name], line) for name in ("percent_correct", "correct", "tested")},
+            "low": printed(100 * low, 1),
+            "high": printed(100 * high, 1),
+        }
+    if 0 < len(fields.get("labels", ())) <= MOST_LABELS:
+        context |= _by_class(fields, line)
+    return context
+
+
+def measures(fields: Json, line: Line) -> list[tuple[str, str]]:
+    counts = {"Correctly": "correct", "Incorrectly": "incorrect"} if "correct" in fields else {}
+    shown = [
+        (f"{how} classified", f"{_text(fields[name], line)} ({_text(fields[f'percent_{name}'], line)}%)")
+        for how, name in counts.items()
+    ]
+    titles = SUMMARY | ({"unclassified": "Unclassified"} if fields.get("unclassified") else {})
+    return shown + _figures({name: title.capitalize() for name, title in titles.items()}, fields, line)
+
+
+def _by_class(fields: Json, line: Line) -> dict[str, Any]:
+    labels = fields["labels"]
+    each = [*((label, fields["per_class"][label]) for label in labels), ("Weighted average", fields)]
+    return {
+        "confusion": [
+            (label, [(printed(cell, 2, line), at == row, cell) for at, cell in enumerate(cells)])
+            for row, (label, cells) in enumerate(zip(labels, fields["confusion"], strict=True))
+        ],
+        "class_measures": BY_CLASS.values(),
+        "by_class": [(label, [_text(own[name], line, 3) for name in BY_CLASS]) for label, own in each],
+    }
+
+
+def _figures(titles: dict[str, str], fields: Json, line: Line) -> list[tuple[str, str]]:
+    return [
+        (title, _text(fields[name], line) + "%" * (name in ("rae", "rrse")))
+        for name, title in titles.items()
+        if isinstance(fields.get(name, ""), int | float | None)
+    ]
+
+
+def _text(value: float | None, line: Line, places: int = 4) -> str:
+    return "?" if value is None else printed(value, places, line)
