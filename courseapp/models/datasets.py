@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 
 from courseapp.models.courses import Course
 from courseapp.models.users import User
@@ -42,6 +43,10 @@ class Dataset(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def is_sealed(self) -> bool:
+        return self.visibility == self.Visibility.SEALED
+
 
 class DatasetVersion(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="versions")
@@ -50,6 +55,8 @@ class DatasetVersion(models.Model):
     file = models.BinaryField(null=True, help_text="As it came in a course folder, to go back into one")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    steps = models.JSONField(default=list, help_text="How it was made from its parent or a file, in words")
 
     class Meta:
         ordering = ["number"]
@@ -57,6 +64,9 @@ class DatasetVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.dataset}, version {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("dataset", args=[self.pk])
 
 
 class Pin(models.Model):

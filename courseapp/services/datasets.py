@@ -1,9 +1,10 @@
 """Storing datasets, and finding the ones that a course may use."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from courseapp.models.courses import Course
 from courseapp.models.datasets import Dataset, DatasetContent, DatasetVersion
@@ -13,7 +14,9 @@ from engine.data import dataset as engine
 from engine.data.arff.write import to_arff
 from engine.data.binary import from_bytes, to_bytes
 from engine.data.bundled import bundled_files
+from engine.data.credits import credits
 from engine.data.read import read_dataset
+from engine.data.tables.write import to_csv
 
 
 @lru_cache(maxsize=24)
@@ -33,10 +36,30 @@ def as_arff(digest: str) -> bytes:
     return bytes(shipped) if shipped else to_arff(load(digest)).encode()
 
 
+def as_csv(digest: str) -> bytes:
+    """The mark at its start tells Excel that it is UTF-8."""
+    return to_csv(load(digest)).encode("utf-8-sig")
+
+
+EXPORTS = {"arff": as_arff, "csv": as_csv}
+
+
+def content_of(data: engine.Dataset, shipped: bytes | None = None) -> DatasetContent:
+    return DatasetContent(data.digest, to_bytes(data), shipped, len(data), len(data.attributes))
+
+
 def store_content(data: engine.Dataset, shipped: bytes | None = None) -> str:
-    content = DatasetContent(data.digest, to_bytes(data), shipped, len(data), len(data.attributes))
-    DatasetContent.objects.bulk_create([content], ignore_conflicts=True)
+    DatasetContent.objects.bulk_create([content_of(data, shipped)], ignore_conflicts=True)
     return data.digest
+
+
+def drop_unheld(digests: Iterable[str]) -> None:
+    """Equal rows are stored once, so they go only when nothing points at them."""
+    unheld = DatasetContent.objects.filter(pk__in=digests)
+    for link in DatasetContent._meta.related_objects:
+        holders = link.field.model._base_manager.filter(**{link.field.name: OuterRef("pk")})
+        unheld = unheld.exclude(Exists(holders))
+    unheld.only("pk").delete()
 
 
 @transaction.atomic
@@ -49,9 +72,9 @@ def add_version(dataset: Dataset, digest: str, author: User | None = None) -> Da
 
 @transaction.atomic
 def add_bundled(name: str) -> None:
-    dataset, made = Dataset.objects.get_or_create(
-        name=name, course=None, defaults={"visibility": Dataset.Visibility.PUBLIC}
-    )
+    credit = credits()[name]
+    details = {"visibility": Dataset.Visibility.PUBLIC, "source": credit.source, "licence": credit.terms}
+    dataset, made = Dataset.objects.get_or_create(name=name, course=None, defaults=details)
     if made:
         path = bundled_files()[name]
         add_version(dataset, store_content(read_dataset(path), path.read_bytes()))

@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from engine.arrays import Json
@@ -39,7 +40,7 @@ def main(argv: list[str]) -> int:
         return 1
     for note in reading.notes:
         print(note, file=sys.stderr)
-    print(json.dumps(as_json(data)) if arguments.json else "\n".join(_described(data)).rstrip())
+    print(json.dumps(as_json(data)) if arguments.json else "\n".join(described(data)).rstrip())
     return 0
 
 
@@ -72,18 +73,26 @@ def _declared(attribute: Attribute) -> Json:
     )
 
 
-def _described(data: Dataset) -> list[str]:
+def described(data: Dataset) -> list[str]:
     table = [("Attribute", "Type", "Missing", "Distinct", "Values")]
     table += [
         (each.name, each.type, str(each.missing), str(each.distinct), _values(each))
         for each in summaries(data)
     ]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = [f"{data.relation}: {len(data):,} instances, {len(data.attributes):,} attributes", ""]
-    lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+    lines += aligned(table)
     lines += ["", *(finding.message for finding in check_health(data.with_class(len(data.attributes) - 1)))]
-    # A file's text must not reach the terminal as control codes.
-    return ["".join(each if each.isprintable() else " " for each in line) for line in lines]
+    return [printable(line) for line in lines]
+
+
+def aligned(table: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+
+
+def printable(line: str) -> str:
+    """A file's text must not reach the terminal as control codes."""
+    return "".join(each if each.isprintable() else " " for each in line)
 
 
 def _values(summary: Summary) -> str:

@@ -12,15 +12,20 @@ class Credit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The terms of the whole collection, then any that the file itself states."""
 
 
-class _Listing(msgspec.Struct):
+class Listing(msgspec.Struct):
     terms: str
+    """Of the whole collection. Here a file's terms are only those that it states itself."""
     files: dict[str, Credit]
+
+
+def listing() -> Listing:
+    return msgspec.toml.decode((FOLDER / "credits.toml").read_bytes(), type=Listing)
 
 
 def credits() -> dict[str, Credit]:
     """By file name."""
-    listing = msgspec.toml.decode((FOLDER / "credits.toml").read_bytes(), type=_Listing)
+    listed = listing()
     return {
-        name: Credit(credit.title, credit.source, f"{listing.terms} {credit.terms}".strip())
-        for name, credit in listing.files.items()
+        name: Credit(credit.title, credit.source, f"{listed.terms} {credit.terms}".strip())
+        for name, credit in listed.files.items()
     }

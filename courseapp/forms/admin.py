@@ -1,0 +1,15 @@
+from django import forms
+
+from courseapp.models.users import User
+from courseapp.services.admin import RIGHTS
+
+
+class RightsForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = RIGHTS
+        labels = {"is_admin": "Admin", "is_teacher": "May create courses", "is_active": "Active"}
+        help_texts = {
+            "is_admin": "Manages every course, dataset and account.",
+            "is_active": "A deactivated account is logged out and can't log in. Its answers and grades stay.",
+        }

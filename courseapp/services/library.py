@@ -1,0 +1,131 @@
+"""Who manages which datasets, and the rules for adding, sealing, moving and deleting them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from courseapp.errors import Refusal
+from courseapp.models.courses import Course
+from courseapp.models.datasets import Dataset, DatasetContent, DatasetVersion
+from courseapp.models.enrolments import Role
+from courseapp.models.users import User
+from courseapp.services import dataset_uses as uses
+from courseapp.services.datasets import add_version, drop_unheld
+from engine.data import dataset as engine
+
+LONGEST_NAME = 100
+_ENDINGS = re.compile(r"(?i)(\.(arff|csv|tsv|txt|xlsx))?(\.gz)?$")
+_NAME = re.compile(r"\w[\w.-]*")
+
+
+def managed_courses(user: User, role: Role = Role.INSTRUCTOR) -> QuerySet[Course]:
+    courses = Course.objects.order_by("title")
+    if user.is_admin:
+        return courses
+    enrolments = user.enrolments.filter(active=True, role__range=(role, Role.INSTRUCTOR))
+    return courses.filter(pk__in=enrolments.values("course"))
+
+
+def may_add(user: User) -> bool:
+    return user.is_admin or managed_courses(user).exists()
+
+
+def may_manage(user: User, dataset: Dataset) -> bool:
+    return user.is_admin or (
+        bool(dataset.course_id) and managed_courses(user).filter(datasets=dataset).exists()
+    )
+
+
+def suggested_name(file_name: str) -> str:
+    stem = re.sub(r"[^\w.-]+", "-", _ENDINGS.sub("", PurePath(file_name).name)).strip(".-")
+    return f"{stem[: LONGEST_NAME - 5] or 'dataset'}.arff"
+
+
+def checked_name(typed: str) -> str:
+    """Whatever it was uploaded as, a dataset is handed out as ARFF."""
+    stem = _ENDINGS.sub("", typed)
+    if not _NAME.fullmatch(stem) or len(stem) > LONGEST_NAME - 5:
+        raise Refusal(
+            f"A name has up to {LONGEST_NAME} letters, digits, dots, hyphens and underscores, "
+            f"such as {suggested_name(typed)}."
+        )
+    return f"{stem}.arff"
+
+
+def class_last(data: engine.Dataset, class_name: str) -> engine.Dataset:
+    """Weka and experiments take the last attribute as the class, so that is where a chosen class goes."""
+    chosen = data.index_of(class_name)
+    order = [*range(chosen), *range(chosen + 1, len(data.attributes)), chosen]
+    return data.with_columns(tuple(data.attributes[at] for at in order), data.values[:, order], None)
+
+
+@transaction.atomic
+def publish(
+    dataset: Dataset,
+    content: DatasetContent,
+    steps: Sequence[str],
+    author: User | None = None,
+    parent: DatasetVersion | None = None,
+) -> DatasetVersion:
+    """Adds a version, and the dataset too if it is unsaved. No course is moved to it."""
+    if not content.rows:
+        raise Refusal("There are no rows to publish.")
+    if dataset.pk is None:
+        save_dataset(dataset)
+    elif same := dataset.versions.defer("file").filter(content=content.digest).first():
+        raise Refusal(f"Version {same.number} of {dataset} holds exactly this data already.")
+    DatasetContent.objects.bulk_create([content], ignore_conflicts=True)
+    version = add_version(dataset, content.digest, author)
+    version.parent, version.steps = parent, [step.replace("\0", "") for step in steps]
+    version.save(update_fields=["parent", "steps"])
+    return version
+
+
+@transaction.atomic
+def save_dataset(dataset: Dataset) -> None:
+    if dataset.visibility == Dataset.Visibility.PUBLIC:
+        dataset.course = None
+    elif dataset.course is None and not dataset.is_sealed:
+        raise Refusal("Choose the course that may see it.")
+    old = Dataset.objects.select_for_update(no_key=True).filter(pk=dataset.pk).first()
+    namesakes = Dataset.objects.filter(course=dataset.course, name__iexact=dataset.name)
+    if (old is None or old.course_id != dataset.course_id) and namesakes.exists():
+        raise Refusal(
+            f"{dataset.course or 'The library'} already has a dataset named {dataset.name}. "
+            "Choose another name, or add a new version to that one."
+        )
+    if old is not None:
+        _check_change(old, dataset)
+    dataset.save()
+
+
+def _check_change(old: Dataset, new: Dataset) -> None:
+    leagues = uses.leagues_of(old).filter(removed=False)
+    if new.is_sealed and not old.is_sealed:
+        for pin in uses.pins_of(old):
+            for lesson in uses.lessons_showing(pin):
+                raise Refusal(f"It can't be sealed: students need it for “{lesson}” in {pin.course}.")
+        for league in leagues.filter(training__dataset=old):
+            raise Refusal(f"It can't be sealed: it is the training set of the league “{league}”.")
+    if old.is_sealed and not new.is_sealed:
+        finals = leagues.filter(final__dataset=old) | leagues.filter(test__dataset=old, seal_percent__gt=0)
+        for league in finals:
+            if not league.is_closed:
+                raise Refusal(f"It stays sealed until the league “{league}” closes: it holds the final.")
+    if new.course_id != old.course_id and new.visibility != Dataset.Visibility.PUBLIC:
+        for course in uses.courses_needing(old):
+            if course.pk != new.course_id:
+                raise Refusal(f"{course} uses this dataset, and would lose it.")
+
+
+@transaction.atomic
+def delete_dataset(dataset: Dataset) -> None:
+    Dataset.objects.select_for_update().get(pk=dataset.pk)
+    for course in uses.courses_needing(dataset):
+        raise Refusal(f"{dataset} can't be deleted, since {course} uses it or once did. Archive it instead.")
+    digests = list(dataset.versions.values_list("content_id", flat=True))
+    dataset.delete()
+    drop_unheld(digests)

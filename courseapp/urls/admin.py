@@ -1,0 +1,11 @@
+from django.urls import path
+
+from courseapp.views import admin
+
+urlpatterns = [
+    path("admin/", admin.home, name="admin_home"),
+    path("admin/users/", admin.users, name="admin_users"),
+    path("admin/users/<int:user>/", admin.user, name="admin_user"),
+    path("admin/jobs/", admin.queue, name="admin_jobs"),
+    path("admin/jobs/<int:job>", admin.change_job, name="admin_job"),
+]

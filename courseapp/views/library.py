@@ -1,0 +1,128 @@
+"""The list of datasets, and the pages that show one version."""
+
+from pathlib import PurePath
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
+from django.db.models import F, OuterRef, Q, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from courseapp.models.datasets import DatasetVersion
+from courseapp.models.enrolments import Role
+from courseapp.services import dataset_reports as reports
+from courseapp.services import dataset_uses as uses
+from courseapp.services.dataset_drafts import drafts_of
+from courseapp.services.datasets import EXPORTS, load, visible_to, with_class
+from courseapp.services.library import managed_courses, may_add, may_manage
+from courseapp.views.access import Request
+from courseapp.views.dataset_parts import attributes_part, scatter_part, table_part
+from courseapp.views.downloads import attachment
+from engine.data.credits import listing
+
+_SIZE = {"rows": F("content__rows"), "attributes": F("content__attributes")}
+
+
+def library(request: Request) -> HttpResponse:
+    search, course = (request.GET.get(name, "").replace("\0", "").strip() for name in ("q", "course"))
+    adds = may_add(request.user)
+    archived = adds and "archived" in request.GET
+    newest = DatasetVersion.objects.filter(dataset=OuterRef("dataset")).order_by("-number").values("pk")[:1]
+    versions = visible_to(request.user).filter(pk=Subquery(newest), dataset__archived=archived)
+    versions = versions.filter(Q(dataset__name__icontains=search) | Q(dataset__source__icontains=search))
+    own = managed_courses(request.user).filter(slug=course).first()
+    if own:
+        versions = versions.filter(dataset__course=own)
+    ordered = versions.annotate(**_SIZE).order_by("dataset__name", "pk")
+    context = {
+        "page": Paginator(ordered, 50).get_page(request.GET.get("page")),
+        "search": search,
+        "course": own,
+        "archived": archived,
+        "may_add": adds,
+        "drafts": drafts_of(request.user).defer("preview") if adds else (),
+    }
+    return render(request, "library/list.html", context)
+
+
+@login_not_required
+def credits(request: HttpRequest) -> HttpResponse:
+    return render(request, "library/credits.html", {"listing": listing()})
+
+
+def visible_version(request: Request, pk: int) -> DatasetVersion:
+    return get_object_or_404(visible_to(request.user).annotate(**_SIZE), pk=pk)
+
+
+def version_page(request: Request, version: DatasetVersion, name: str, **context: Any) -> HttpResponse:
+    dataset, user = version.dataset, request.user
+    mine = user.enrolments.filter(active=True).exclude(role=Role.VISITING_ADMIN).values("course")
+    context |= {
+        "version": version,
+        "dataset": dataset,
+        "class_name": load(version.content_id).attributes[-1].name,
+        "newest": dataset.versions.defer("file").last(),
+        "other_pins": uses.pins_of(dataset).filter(course__in=mine).exclude(version=version),
+        "manages": may_manage(user, dataset),
+        "may_add": may_add(user),
+    }
+    return render(request, f"library/{name}.html", context)
+
+
+def attributes(request: Request, version: int) -> HttpResponse:
+    shown = visible_version(request, version)
+    return version_page(
+        request, shown, "attributes", **attributes_part(request, with_class(shown.content_id))
+    )
+
+
+def rows(request: Request, version: int) -> HttpResponse:
+    shown = visible_version(request, version)
+    return version_page(request, shown, "rows", **table_part(request, load(shown.content_id)))
+
+
+def scatter(request: Request, version: int) -> HttpResponse:
+    shown = visible_version(request, version)
+    return version_page(request, shown, "scatter", **scatter_part(request, with_class(shown.content_id)))
+
+
+def health(request: Request, version: int) -> HttpResponse:
+    shown = visible_version(request, version)
+    data = with_class(shown.content_id)
+    alike = visible_to(request.user).filter(content__attributes=len(data.attributes), dataset__archived=False)
+    tests = list(alike.exclude(dataset=shown.dataset).order_by("dataset__name", "number"))
+    test = next((each for each in tests if str(each.pk) == request.GET.get("test")), None)
+    context: dict[str, Any] = {"findings": reports.health(data), "tests": tests, "test": test}
+    if test:
+        other = with_class(test.content_id)
+        context["comparable"] = {a.name for a in other.attributes} == {a.name for a in data.attributes}
+        context["overlap"] = reports.overlap(data, other)
+    return version_page(request, shown, "health", **context)
+
+
+def versions(request: Request, version: int) -> HttpResponse:
+    shown, user = visible_version(request, version), request.user
+    dataset, visible = shown.dataset, visible_to(user)
+    parent = visible.filter(pk=shown.parent_id).first() if shown.parent_id else None
+    before = parent or visible.filter(dataset=dataset, number__lt=shown.number).last()
+    staffed = managed_courses(user, Role.ASSISTANT)
+    context = {
+        "history": visible.filter(dataset=dataset).annotate(**_SIZE).order_by("-number"),
+        "parent": parent,
+        "before": before,
+        "changes": before and reports.changes(with_class(before.content_id), with_class(shown.content_id)),
+        "is_staff": user.is_admin or staffed.exists(),
+        "uses": [uses.use_of(pin) for pin in uses.movable_pins(dataset).filter(course__in=staffed)],
+        "leagues": uses.leagues_of(dataset).filter(course__in=staffed, removed=False),
+        "movable": managed_courses(user),
+    }
+    return version_page(request, shown, "versions", **context)
+
+
+def download(request: Request, version: int, kind: str) -> HttpResponse:
+    shown = visible_version(request, version)
+    if kind not in EXPORTS:
+        raise Http404
+    name, media = f"{PurePath(shown.dataset.name).stem}.{kind}", "csv" if kind == "csv" else "plain"
+    return attachment(EXPORTS[kind](shown.content_id), name, f"text/{media}; charset=utf-8")
