@@ -9,8 +9,7 @@ import sys
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import lean
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, lean
 
 LAST = sys.float_info.max
 """The key of a missing value."""

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import lean
+from engine.kernel import fused, lean
 from engine.learners.forests.counting import Counter, Places
-from engine.learners.forests.fusing import fused
 from engine.learners.forests.splits import Split, judge_counted, judge_labels, judge_sorted
 from engine.learners.forests.tallies import Counts, Target, class_entropy, copy_present, total_of
 from engine.learners.trees.flat import TOLERANCE

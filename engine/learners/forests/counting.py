@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, kernel
 from engine.learners.forests.sweep import between
 from engine.learners.forests.tallies import Counts, Target, copy_present, impurity
 from engine.learners.trees.rows import RowLists, sort_by_rank

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import lean
+from engine.kernel import fused, lean
 from engine.learners.forests.choice import NO_SPLIT, Node, Rules, Search, choose_split
-from engine.learners.forests.fusing import fused
 from engine.learners.forests.splits import Split, countable
 from engine.learners.forests.tallies import (
     SQUARES,

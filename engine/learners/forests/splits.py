@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import lean
+from engine.kernel import fused, lean
 from engine.learners.forests.counting import Counter, Places, line_up, score_cuts, settle_cut
-from engine.learners.forests.fusing import fused
 from engine.learners.forests.sweep import best_cut, between
 from engine.learners.forests.tallies import (
     SQUARES,

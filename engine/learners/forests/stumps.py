@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel
+from engine.kernel import fused, kernel
 from engine.learners.forests.choice import Sorter, sort_span
-from engine.learners.forests.fusing import fused
 from engine.learners.forests.sweep import best_cut
 from engine.learners.forests.tallies import Target, add, clear, copy, impurity
 from engine.learners.trees.rows import RowLists, sort_by_rank

@@ -3,8 +3,7 @@
 import math
 
 from engine.arrays import Floats
-from engine.kernel import lean
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, lean
 from engine.learners.forests.tallies import (
     SQUARES,
     SUM,

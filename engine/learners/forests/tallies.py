@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
-from engine.kernel import inlined, kernel
-from engine.learners.forests.fusing import fused
+from engine.kernel import fused, inlined, kernel
 from engine.learners.trees.entropy import LN2, x_log_x, x_log_x_table
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import RowLists
