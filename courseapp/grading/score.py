@@ -106,6 +106,8 @@ def standing(
     """`revisions` are all of the question's, from number 1 to the one in force."""
     best = _under(answers, revisions, deadline)
     for number in revisions[-1].keeps:
+        if best.points >= revisions[number - 1].marking.points:
+            continue  # It can't have been better.
         if enrolled > revisions[number].created:
             continue  # It had been replaced before this student came.
         given_by_then = [answer for answer in answers if answer.revision <= number]

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
-from statistics import fmean, median, pstdev
+from statistics import fmean, median
 from typing import NamedTuple
 
 from courseapp.grading.judge import judge
@@ -78,5 +78,7 @@ def _covered(value: str, counts: Counter[str], rule: Rule) -> Counter[str]:
 
 def _lead(agrees: Sequence[bool], strengths: Sequence[float]) -> float:
     inside = [strength for agree, strength in zip(agrees, strengths, strict=True) if agree]
-    error = pstdev(strengths) * math.sqrt(1 / len(inside) - 1 / len(strengths))
-    return (fmean(inside) - fmean(strengths)) / error if error else 0.0
+    mean = fmean(strengths)
+    deviation = math.sqrt(fmean((strength - mean) ** 2 for strength in strengths))
+    error = deviation * math.sqrt(1 / len(inside) - 1 / len(strengths))
+    return (fmean(inside) - mean) / error if error > 1e-9 else 0.0

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from difflib import unified_diff
 from typing import NamedTuple
 
+from django.db.models import F
+
 from courseapp.grading.judge import describe
 from courseapp.grading.score import Revision
 from courseapp.models.changes import Change
@@ -55,7 +57,7 @@ class Impact:
 def impacts(change: Change, plan: Plan) -> list[Impact]:
     lowering = copy(change)
     lowering.keep_better = False
-    students = list(students_of(change.course).select_related("user").order_by("user__name"))
+    students = list(students_of(change.course).annotate(name=F("user__name")).order_by("name"))
     return [_impact(lowering, move, students) for move in plan.live_moves]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
+from django.db import connection
 
 from courseapp.grading.score import Answer, Revision, Standing, standing
 from courseapp.models.answers import Score, Submission
@@ -47,6 +48,15 @@ _REVISIONS = (
     .order_by("number")
 )
 _ANSWERS = Submission.objects.order_by("pk").values_list("enrolment_id", "question_id", *Answer._fields)
+# In SQL because building the rows as models took half of a regrade's time.
+_STORE = f"""
+    INSERT INTO {Score._meta.db_table}
+        (enrolment_id, lesson_id, question_id, points, solved, attempts, detail)
+    VALUES (%s, %s, %s, %s, %s, %s, %s)
+    ON CONFLICT (question_id, enrolment_id) DO UPDATE SET
+        points = excluded.points, solved = excluded.solved,
+        attempts = excluded.attempts, detail = excluded.detail
+"""
 
 
 def lineages(question_ids: Collection[int]) -> list[Lineage]:
@@ -81,24 +91,15 @@ def work_on(questions: Sequence[Lineage], enrolments: Sequence[Enrolment]) -> It
 
 def store(standings: Iterable[tuple[Work, Standing]]) -> None:
     """The caller holds the lock on each enrolment, and read the keys after taking it."""
-    scores = [
-        Score(
-            enrolment_id=work.enrolment.pk,
-            lesson_id=work.question.lesson_id,
-            question_id=work.question.pk,
-            points=float(result.points),
-            solved=result.solved,
-            attempts=result.used,
-            detail=msgspec.json.encode(result).decode(),
+    rows = [
+        (
+            *(work.enrolment.pk, work.question.lesson_id, work.question.pk),
+            *(float(result.points), result.solved, result.used, msgspec.json.encode(result).decode()),
         )
         for work, result in standings
     ]
-    Score.objects.bulk_create(
-        scores,
-        update_conflicts=True,
-        unique_fields=["question", "enrolment"],
-        update_fields=["points", "solved", "attempts", "detail"],
-    )
+    with connection.cursor() as cursor:
+        cursor.executemany(_STORE, rows)
 
 
 def locked(enrolment_ids: Collection[int]) -> list[Enrolment]:

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import IntegerField, QuerySet
+from django.db.models.functions import Cast
 
-from courseapp.grading.suspicion import Response, Suspicion, suspicion
+from courseapp.grading.suspicion import MANY_OF_THE_STRONG, Response, Suspicion, suspicion
 from courseapp.grading.types import Outcome
 from courseapp.models.answers import Score, Submission
 from courseapp.models.courses import Course
@@ -51,8 +53,9 @@ class ClassResults:
         tried = Score.objects.filter(
             enrolment__in=students_of(course), attempts__gt=0, question__isnull=False
         )
-        rows = tried.values_list("enrolment_id", "question_id", "attempts", "solved")
-        self._students, self._questions, self._attempts, self._solved = np.array(rows, int).reshape(-1, 4).T
+        rows = tried.values_list("enrolment_id", "question_id", "attempts", Cast("solved", IntegerField()))
+        table = np.fromiter(chain.from_iterable(rows.iterator(20_000)), int).reshape(-1, 4)
+        self._students, self._questions, self._attempts, self._solved = np.ascontiguousarray(table.T)
 
     @cached_property
     def _strength(self) -> np.ndarray:
@@ -74,17 +77,22 @@ class ClassResults:
 
     def suspicions(self, questions: Sequence[Question]) -> dict[int, Suspicion]:
         """By question, for those whose key looks wrong and hasn't been cleared."""
-        open_to_doubt = [
-            each
-            for each in questions
-            if each.current.grading.marking.status == "graded" and each.cleared != each.current.number
-        ]
+        open_to_doubt = [each for each in questions if self._is_open_to_doubt(each)]
         given = _answers([each.pk for each in open_to_doubt], self._student_ids)
         found = {
             each.pk: suspicion(self._responses(each, given[each.pk]), each.current.grading.marking.rule)
             for each in open_to_doubt
         }
         return {pk: doubt for pk, doubt in found.items() if doubt}
+
+    def _is_open_to_doubt(self, question: Question) -> bool:
+        """No answer need be read where nearly all of the strong were right at once."""
+        key, rows = question.current, np.flatnonzero(self._questions == question.pk)
+        if key.grading.marking.status != "graded" or question.cleared == key.number or not len(rows):
+            return False
+        strong = rows[self._strength[rows] >= np.median(self._strength[rows])]
+        stumbled = (self._solved[strong] == 0) | (self._attempts[strong] > 1)
+        return bool(key.fresh_from or stumbled.mean() >= MANY_OF_THE_STRONG)
 
     def _responses(self, question: Question, given: list[tuple[int, str, str]]) -> list[Response]:
         rows = self._questions == question.pk
