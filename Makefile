@@ -2,13 +2,16 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-postgres lint bench
 
 run: .venv/installed
 	@exec $(BIN)/tenfold serve --port $(PORT)
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadgroup $(TESTS)
+
+test-postgres: .venv/installed-dev
+	$(BIN)/python -m benchmarks.stack $(BIN)/pytest --numprocesses=2 --dist=loadgroup $(or $(TESTS),tests/site)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

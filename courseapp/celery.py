@@ -6,7 +6,7 @@ from kombu.transport import TRANSPORT_ALIASES
 
 WAKE_UP = "courseapp.work"
 LANES = ("grading", "workbench")
-TICK_SECONDS = 5
+TICK_SECONDS = settings.JOB_TICK_SECONDS
 LONGEST_JOB_SECONDS = 3600
 
 TRANSPORT_ALIASES["embedded"] = "courseapp.broker:Transport"
@@ -16,6 +16,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     task_ignore_result=True,
+    task_publish_retry=False,
     task_time_limit=LONGEST_JOB_SECONDS + 60,
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,

@@ -3,16 +3,26 @@
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import dj_database_url
 
+from courseapp import environment
 from courseapp.home import home_folder, secret_key
 
 PACKAGE = Path(__file__).parent
 HOME = home_folder()
-PUBLIC_URL = os.environ.get("TENFOLD_URL", "").rstrip("/")
-REDIS_URL = os.environ.get("REDIS_URL", "")
+_public = environment.url("TENFOLD_URL", "https://tenfold.example.org", "http", "https")
+_database = environment.url("DATABASE_URL", "postgres://user:password@host/name", "postgres", "postgresql")
+_redis = environment.url("REDIS_URL", "redis://:password@host:6379/0", "redis", "rediss")
+_mail = environment.url("EMAIL_URL", "smtp+tls://user:password@host:587", "smtp", "smtp+tls", "smtps")
+_issuer = environment.url("TENFOLD_OIDC_URL", "https://login.example.org", "http", "https")
+if _public.path:
+    raise SystemExit("TENFOLD_URL can't have a path: Tenfold needs a host name of its own.")
+PUBLIC_URL, REDIS_URL, OIDC_URL = _public.geturl().lower(), _redis.geturl(), _issuer.geturl()
+
+JOB_TICK_SECONDS = environment.number("TENFOLD_TICK_SECONDS", 5, least=0.1)
+JOB_SILENCE_SECONDS = environment.number("TENFOLD_SILENCE_SECONDS", 20, least=2)
 
 DEBUG = False
 SECRET_KEY = os.environ.get("TENFOLD_SECRET_KEY") or secret_key(HOME)
@@ -32,6 +42,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",  # Even without a provider, so that every site has the same tables.
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -73,7 +84,7 @@ WHITENOISE_MAX_AGE = 600
 
 DATABASES: dict[str, Any] = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "courseapp.sqlite",
         "NAME": HOME / "site.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
@@ -83,28 +94,38 @@ DATABASES: dict[str, Any] = {
         },
     }
 }
-if os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.config(conn_max_age=600, conn_health_checks=True)
+if _database.scheme:
+    DATABASES["default"] = dj_database_url.parse(
+        _database.geturl(), conn_max_age=600, conn_health_checks=True
+    )
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 
-CACHES: dict[str, Any] = {
-    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
-    if REDIS_URL
-    else {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": HOME / "cache",
-        "OPTIONS": {"MAX_ENTRIES": 20_000},
+_files = {"BACKEND": "courseapp.caches.Files", "LOCATION": HOME / "cache"}
+CACHES: dict[str, Any] = {"default": _files, "sessions": _files, "files": _files}
+if REDIS_URL:
+    _shared = {
+        "BACKEND": "courseapp.caches.ForgivingRedis",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
     }
-}
+    CACHES |= {
+        "default": {**_shared, "STAND_IN": "files"},
+        "sessions": {**_shared, "STAND_IN": "nothing"},
+        "nothing": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"},
+    }
 
 SESSION_ENGINE = "django.contrib.sessions.backends.cached_db"
+SESSION_CACHE_ALIAS = "sessions"
 
 # Addresses and HTTPS
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    ALLOWED_HOSTS.append(_public.hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-if PUBLIC_URL.startswith("https:"):
+# Rate limits take the client's address from X-Forwarded-For, this many places from its end.
+ALLAUTH_TRUSTED_PROXY_COUNT = int(environment.number("TENFOLD_PROXIES", 1 if PUBLIC_URL else 0))
+if _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
@@ -124,21 +145,20 @@ CONTENT_SECURITY_POLICY = {
 
 # Email. Without a server, messages such as password resets are printed for the operator to pass on.
 
-_mail = urlsplit(os.environ.get("EMAIL_URL", ""))
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if _mail.hostname else 'console'}.EmailBackend"
 EMAIL_HOST = _mail.hostname or ""
-EMAIL_PORT = _mail.port or 587
+EMAIL_PORT = _mail.port or {"smtp": 25, "smtps": 465}.get(_mail.scheme, 587)
 EMAIL_HOST_USER = unquote(_mail.username or "")
 EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
 EMAIL_USE_TLS = _mail.scheme == "smtp+tls"
 EMAIL_USE_SSL = _mail.scheme == "smtps"
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = os.environ.get("TENFOLD_FROM_EMAIL", f"tenfold@{ALLOWED_HOSTS[-1]}")
+DEFAULT_FROM_EMAIL = os.environ.get("TENFOLD_FROM_EMAIL") or f"tenfold@{ALLOWED_HOSTS[-1]}"
 
 # Accounts
 
 AUTH_USER_MODEL = "courseapp.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["courseapp.logins.Backend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -156,20 +176,46 @@ ACCOUNT_SESSION_REMEMBER = True
 # A whole classroom shares one address, so the limits for an address are wide. Those for an account are not.
 ACCOUNT_RATE_LIMITS = {
     "signup": "600/m/ip",
-    "login": "1200/m/ip",
+    "login": None,
     "login_failed": "600/m/ip,5/5m/key",
     "reset_password": "300/m/ip,5/m/key",
     "reset_password_from_key": "300/m/ip",
 }
 
+SOCIALACCOUNT_ADAPTER = "courseapp.logins.SingleSignOn"
+# An address that the provider has verified opens the account that has it.
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
+if OIDC_URL:
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    _provider = {
+        "provider_id": "sso",
+        "name": os.environ.get("TENFOLD_OIDC_NAME") or "Single sign-on",
+        "client_id": environment.required("TENFOLD_OIDC_CLIENT_ID", because="TENFOLD_OIDC_URL"),
+        "secret": environment.required("TENFOLD_OIDC_SECRET", because="TENFOLD_OIDC_URL"),
+        "settings": {
+            "server_url": OIDC_URL,
+            "oauth_pkce_enabled": True,
+            "verified_email": os.environ.get("TENFOLD_OIDC_DOMAINS", "").lower().replace(",", " ").split(),
+        },
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
+
+# Logs
+
+_secrets = [
+    SECRET_KEY,
+    os.environ.get("TENFOLD_OIDC_SECRET", ""),
+    *(unquote(each.password or "") for each in (_database, _redis, _mail)),
+]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"discreet": {"()": "courseapp.logs.Discreet", "secrets": _secrets}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        "courseapp": {"level": os.environ.get("TENFOLD_LOG_LEVEL", "WARNING")},
+        "courseapp": {"level": (os.environ.get("TENFOLD_LOG_LEVEL") or "WARNING").upper()},
         "django": {"handlers": [], "level": "ERROR"},
+        "django.security.csrf": {"level": "WARNING"},  # The first sign of a proxy that is set up wrongly.
     },
 }

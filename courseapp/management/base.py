@@ -1,9 +1,11 @@
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
 
 from courseapp.content.faults import CourseError
 from courseapp.errors import Refusal
+from courseapp.services import installation
 from courseapp.services.imports import stock_empty_site
 from engine.errors import EngineError
 
@@ -18,7 +20,19 @@ class SiteCommand(BaseCommand):
             return super().execute(*args, **options)
         except (CourseError, EngineError, Refusal, OSError) as error:
             raise CommandError(str(error)) from error
+        except OperationalError as error:
+            raise CommandError(f"The database can't be used: {error}") from error
 
-    def prepare_site(self) -> None:
-        call_command("migrate", verbosity=0, interactive=False)
-        stock_empty_site()
+    def prepare_site(self, new_key: bool = False) -> None:
+        with installation.one_at_a_time():
+            call_command("migrate", verbosity=0, interactive=False)
+            if new_key:
+                installation.adopt_key()
+            installation.check_key()
+            stock_empty_site()
+
+    def join_site(self) -> None:
+        """For a process that serves a site which has been prepared, and is about to fork."""
+        installation.check_tables()
+        installation.check_key()
+        connection.close()

@@ -1,6 +1,5 @@
 """Declaring kinds of background job, and asking for one."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,18 +9,19 @@ from uuid import uuid4
 from django.db import transaction
 from kombu.exceptions import OperationalError
 
+from courseapp.caches import Outage
 from courseapp.celery import LONGEST_JOB_SECONDS, WAKE_UP, app
 from courseapp.digests import digest
 from courseapp.models.jobs import Job
 from engine.arrays import Json
-
-log = logging.getLogger(__name__)
 
 Handler = Callable[[Job], Any]
 """Does the job and returns its result as JSON. It may be run again after a crash, so it is idempotent."""
 
 URGENT, NORMAL, IDLE = 0, 10, 20
 KINDS: dict[str, "JobKind"] = {}
+
+broker_outage = Outage("The broker is away. Jobs are stored, and will run when it is back")
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,12 @@ def wake(lane: str) -> None:
 
 
 def _send(lane: str) -> None:
+    """A page may be waiting, so this tries once. The tick makes up for any call that is missed."""
+    if broker_outage.is_on:
+        return
     try:
-        app.send_task(WAKE_UP, [lane], queue=lane, retry=False, ignore_result=True)
+        with app.producer_or_acquire() as producer:
+            producer.connection.ensure_connection(max_retries=0)
+            app.send_task(WAKE_UP, [lane], queue=lane, producer=producer)
     except OperationalError as error:
-        log.warning("The broker is away (%s). The job is stored, and will run when it is back.", error)
+        broker_outage.begin(error)

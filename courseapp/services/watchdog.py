@@ -3,7 +3,6 @@
 import logging
 import os
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +11,7 @@ from django.db import Error, connection
 from django.utils import timezone
 
 from courseapp.models.jobs import Job
+from courseapp.services.compiling import working_time
 from courseapp.services.jobs import JobKind
 from engine.progress import watched
 
@@ -42,7 +42,7 @@ class _Watchdog(threading.Thread):
         self.finished = threading.Event()
         self._row = Job.objects.filter(pk=job.pk, claim=job.claim)
         self._kind = kind
-        self._started_at = time.monotonic()
+        self._started_at = working_time()
         self._memory_before = psutil.Process().memory_info().rss
         self._progress = 0.0
         self._objection = ""
@@ -60,11 +60,12 @@ class _Watchdog(threading.Thread):
         # A compiled loop never looks up. Ending the process stops it, and Celery starts another.
         if not self.finished.wait(GRACE_SECONDS):
             self._update(state=Job.State.FAILED, claim=None, error=self._objection)
+            log.warning("Ending a worker whose job (%s) wouldn't stop. %s", self._kind.name, self._objection)
             os._exit(1)
         connection.close()
 
     def _limit_passed(self) -> str:
-        if time.monotonic() - self._started_at > self._kind.seconds:
+        if working_time() - self._started_at > self._kind.seconds:
             return f"It was stopped at its time limit of {self._kind.seconds} seconds."
         if psutil.Process().memory_info().rss - self._memory_before > self._kind.megabytes * 1_000_000:
             return f"It was stopped at its memory limit of {self._kind.megabytes} MB."

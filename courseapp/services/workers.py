@@ -11,6 +11,7 @@ from pkgutil import walk_packages
 from typing import Any
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -19,6 +20,7 @@ from courseapp import services
 from courseapp.errors import Refusal
 from courseapp.models.jobs import Job
 from courseapp.services.jobs import KINDS, JobKind, wake
+from courseapp.services.sweeping import request_daily_sweep
 from courseapp.services.watchdog import Stopped, watchdog
 from engine.errors import EngineError
 
@@ -27,17 +29,19 @@ log = logging.getLogger(__name__)
 Watch = Callable[[Job, JobKind], AbstractContextManager[None]]
 
 MOST_TRIES = 3
-SILENCE = timedelta(seconds=20)
+SILENCE = timedelta(seconds=settings.JOB_SILENCE_SECONDS)
 """A running job whose worker has been silent for this long has lost it."""
 
 
 def answer_wake_up(lane: str) -> None:
-    recover()
-    if (
-        run_next(Job.objects.filter(lane=lane))
-        and Job.objects.filter(state=Job.State.QUEUED, lane=lane).exists()
-    ):
-        wake(lane)
+    theirs = Job.objects.filter(lane=lane)
+    try:
+        recover()
+        request_daily_sweep(timezone.now().date())
+        if run_next(theirs) and theirs.filter(state=Job.State.QUEUED).exists():
+            wake(lane)
+    except (OperationalError, InterfaceError) as error:
+        log.warning("A worker couldn't use the database, and will try again: %s", error)
 
 
 def finish(jobs: QuerySet[Job]) -> None:
@@ -50,18 +54,23 @@ def finish(jobs: QuerySet[Job]) -> None:
 
 def recover() -> None:
     lost = Job.objects.filter(state=Job.State.RUNNING, touched__lt=timezone.now() - SILENCE)
-    if lost.exists():
+    if silent := list(lost.values_list("pk", "kind", "tries")):
+        for each in silent:
+            log.warning("Job %d (%s) lost its worker on try %d", *each)
         error = f"Its worker died each of the {MOST_TRIES} times that it was tried."
         lost.filter(tries__gte=MOST_TRIES).update(state=Job.State.FAILED, claim=None, error=error)
-        lost.update(state=Job.State.QUEUED, claim=None)
+        lost.filter(tries__lt=MOST_TRIES).update(state=Job.State.QUEUED, claim=None)
 
 
 def run_next(jobs: QuerySet[Job], watch: Watch = watchdog) -> bool:
     job = _claim(jobs.filter(state=Job.State.QUEUED))
     if job is not None:
+        start = time.monotonic()
         ending = _run(job, watch)
         Job.objects.filter(pk=job.pk, claim=job.claim).update(claim=None, touched=timezone.now(), **ending)
-        log.info("Job %d (%s) is %s", job.pk, job.kind, ending["state"])
+        log.info(
+            "Job %d (%s) is %s after %.2f s", job.pk, job.kind, ending["state"], time.monotonic() - start
+        )
     return job is not None
 
 
@@ -77,7 +86,7 @@ def _claim(queued: QuerySet[Job]) -> Job | None:
 
 
 def _run(job: Job, watch: Watch) -> dict[str, Any]:
-    _declare_kinds()
+    declare_kinds()
     try:
         kind = KINDS[job.kind]
         with watch(job, kind):
@@ -93,6 +102,6 @@ def _run(job: Job, watch: Watch) -> dict[str, Any]:
 
 
 @cache
-def _declare_kinds() -> None:
+def declare_kinds() -> None:
     for module in walk_packages(services.__path__, f"{services.__name__}."):
         import_module(module.name)

@@ -1,15 +1,22 @@
 from allauth.account.forms import SignupForm
 from allauth.account.models import EmailAddress
+from csp.decorators import csp_replace
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.module_loading import import_string
+from django.views.decorators.cache import never_cache
 
 from courseapp.forms.accounts import ProfileForm
+from courseapp.forms.leaving import LeavingForm
+from courseapp.services import personal_data
 from courseapp.services.accounts import may_become_first_admin
 from courseapp.views.access import Request
+from courseapp.views.downloads import attachment
+from courseapp.views.forms import refusals_on
 
 
 @login_not_required
@@ -41,3 +48,33 @@ def profile(request: Request) -> HttpResponse:
         messages.success(request, "Saved.")
         return redirect("profile")
     return render(request, "account/profile.html", {"form": form})
+
+
+@never_cache
+def download_data(request: Request) -> HttpResponse:
+    return attachment(personal_data.archive(request.user), "tenfold-data.zip", "application/zip")
+
+
+def delete_account(request: Request) -> HttpResponse:
+    form = LeavingForm(request, request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            personal_data.delete_account(request.user)
+            logout(request)
+            messages.success(request, "Your account has been deleted.")
+            return redirect("home")
+    context = {"form": form, "obstacle": personal_data.obstacle_to_leaving(request.user)}
+    return render(request, "account/delete.html", context)
+
+
+@login_not_required
+@csp_replace({"form-action": None})  # type: ignore[untyped-decorator]
+def single_sign_on(request: HttpRequest, provider_id: str) -> HttpResponse:
+    """Browsers hold every redirect after a form to form-action, and a provider may pass on to other hosts.
+
+    This page's one form has only a button.
+    """
+    # Imported late, since its libraries are slow to load and most sites have no provider.
+    view = import_string("allauth.socialaccount.providers.openid_connect.views.login")
+    response: HttpResponse = view(request, provider_id)
+    return response

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.db import connection
 
-from courseapp.celery import LANES, app
+from courseapp.celery import LANES
 from courseapp.management.base import SiteCommand
 from courseapp.management.processes import Child, stop
 
@@ -26,7 +26,6 @@ class Command(SiteCommand):
         except (OSError, OverflowError) as error:
             raise CommandError(f"Port {port} can't be used ({error}). Choose another with --port.") from error
         address = f"http://{HOST}:{port}"
-        self._declare_queues()
         call_command("prepare", address=address)
         connection.close()
 
@@ -43,10 +42,3 @@ class Command(SiteCommand):
                         self.stderr.write(f"`{' '.join(child.arguments)}` stopped, and was started again.")
         finally:
             stop(children, patience=3)
-
-    def _declare_queues(self) -> None:
-        """Workers that start together would race to create the embedded broker's tables."""
-        if not settings.REDIS_URL:
-            with app.connection_for_write() as broker:
-                for lane in LANES:
-                    app.amqp.queues[lane](broker.default_channel).declare()

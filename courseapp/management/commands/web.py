@@ -34,6 +34,7 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, bind: str, processes: int, **options: Any) -> None:
         end_with_parent()
+        self.join_site()
         sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
         Server(
             bind=bind,

@@ -8,6 +8,9 @@ from django.core.management import CommandParser
 from courseapp.celery import LANES, app
 from courseapp.management.base import SiteCommand
 from courseapp.management.processes import end_with_parent
+from courseapp.services.compiling import compiling_clock
+from courseapp.services.workbench.work import warm_up
+from courseapp.services.workers import declare_kinds
 
 
 class Command(SiteCommand):
@@ -19,8 +22,14 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, lane: str, processes: int, **options: Any) -> None:
         end_with_parent()
+        self.join_site()
         # Pages come first, then keys and regrades, then students' own runs.
         os.nice(5 if lane == "grading" else 10)
+        # Imported before the fork, so that neither the first job nor the one after a crash waits for it.
+        declare_kinds()
+        compiling_clock()
+        if lane == "workbench":
+            warm_up()
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         # Celery warns at length about running as root. `tenfold doctor` says it once.
         warnings.simplefilter("ignore", SecurityWarning)

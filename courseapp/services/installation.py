@@ -1,0 +1,67 @@
+"""What must be true of a site before a process serves it, whichever host the process is on."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils.crypto import salted_hmac
+
+from courseapp.errors import Refusal
+from courseapp.models.installation import Installation
+
+LOCK_NUMBER = int.from_bytes(b"tenfold")
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """For changes to the tables. Either kind of lock goes with its process, however that ends."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [LOCK_NUMBER])
+            try:
+                yield
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [LOCK_NUMBER])
+    else:
+        with (settings.HOME / "prepare.lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+
+def applied_migrations(loader: MigrationLoader) -> list[tuple[str, str]]:
+    """Refuses a database that this release would misread."""
+    applied = sorted(loader.applied_migrations)
+    replaced = {key for migration in loader.replacements.values() for key in migration.replaces}
+    if unknown := [key for key in applied if key not in loader.disk_migrations and key not in replaced]:
+        raise Refusal(
+            f"A later release has upgraded this site ({'.'.join(unknown[0])}). Upgrade Tenfold here."
+        )
+    return [key for key in applied if key in loader.graph.nodes]
+
+
+def check_tables() -> None:
+    loader = MigrationLoader(connection)
+    if set(loader.graph.nodes) - set(applied_migrations(loader)):
+        raise Refusal("The database isn't ready for this release. Run `tenfold prepare` first.")
+
+
+def check_key() -> None:
+    """Hosts with different keys would log each other's users out. SQLite has only one host."""
+    if connection.vendor == "postgresql":
+        site, _ = Installation.objects.get_or_create(pk=1, defaults={"key_fingerprint": _fingerprint()})
+        if site.key_fingerprint != _fingerprint():
+            raise Refusal(
+                "This host's secret key isn't the site's. Give every host the same TENFOLD_SECRET_KEY. "
+                "To change the key, which logs everyone out, run `tenfold prepare --new-key`."
+            )
+
+
+def adopt_key() -> None:
+    Installation.objects.update(key_fingerprint=_fingerprint())
+
+
+def _fingerprint() -> str:
+    return salted_hmac("fingerprint", "", algorithm="sha256").hexdigest()

@@ -1,0 +1,7 @@
+from tests.site.access.rules import Page
+
+PAGES = {
+    "readyz": Page("anyone", html=False),
+    "download_data": Page("user", html=False),
+    "delete_account": Page("user"),
+}
