@@ -73,10 +73,11 @@ def test_the_chosen_class_is_that_of_keys_and_of_the_students_download(world):
     draft = uploaded(world.instructor, BOATS)
     send(draft, class_column=1)
     publish(draft, visibility="course", course=world.course.pk)
-    text = LESSON.replace("weather.nominal.arff", "boats.arff")
+    text = LESSON.replace("weather.nominal.arff", "boats.arff\ntest: {mode: training}")
     changes.propose(world.course, world.instructor, "Boats", texts={"01-baselines.md": text})
     run_pending()
-    assert world.question("accuracy").accepted == {"": ["75"]}
+    world.answer(world.student, "accuracy", "75")
+    assert world.score(world.student, "accuracy").points == 1
     download = client_for(world.student).get(world.url("course_dataset", "boats.arff"))
     data = read_bytes("boats.arff", download.content)
     assert [each.name for each in data.attributes] == ["boat", "length", "masts", "kind"]
