@@ -48,6 +48,9 @@ export function listenToPointers(plane, pen) {
     pen.abandon();
   });
 
+  // Even with touch-action off, Chromium turns a quick stroke into an unseen fling that swallows the next tap.
+  stage.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+
   // A plain wheel is left to scroll the page. A pinch on a trackpad arrives as a wheel with Ctrl.
   stage.addEventListener("wheel", (event) => {
     if (!event.ctrlKey && !event.metaKey && pen.tool !== "pan") return;
