@@ -139,7 +139,7 @@ public class Oracle {
       evaluation.evaluateClusterer(labelled);
       String text = evaluation.clusterResultsToString();
       String wrong = text.split("Incorrectly clustered instances :")[1].trim().split("\\s+")[0];
-      result.put("incorrect", Double.parseDouble(wrong));
+      result.put("incorrectly_clustered", Double.parseDouble(wrong));
     }
   }
 

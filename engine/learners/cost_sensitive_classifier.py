@@ -61,7 +61,8 @@ class CostModel(Wrapped):
         expected = np.zeros_like(probabilities)
         for actual, costs in enumerate(self.costs):
             expected += probabilities[:, actual, None] * costs
-        return np.eye(len(self.costs)).take(expected.argmin(axis=1), axis=0)
+        cheapest: Floats = np.eye(len(self.costs))[expected.argmin(axis=1)]
+        return cheapest
 
     def describe(self) -> str:
         # The slip in the spelling is Weka's.
@@ -85,11 +86,11 @@ def _weights(data: Dataset, costs: Floats) -> Floats:
         raise EngineError("To reweight by costs, no mistake may cost less than the right prediction.")
     if not len(data):
         return data.weights
-    mistakes = costs.cumsum(axis=1)[:, -1]
-    total = (mistakes * np.bincount(classes, data.weights, len(costs))).cumsum()[-1]
+    mistakes, sizes = costs.cumsum(axis=1)[:, -1], np.bincount(classes, data.weights, len(costs))
+    total = (mistakes * sizes).cumsum()[-1]
     if total == 0:
         raise EngineError("To reweight by costs, some mistake on this data must cost something.")
-    weights: Floats = data.weights * (mistakes * data.weights.cumsum()[-1] / total)[classes]
+    weights: Floats = data.weights * (mistakes * sizes.cumsum()[-1] / total)[classes]
     return weights
 
 

@@ -55,12 +55,14 @@ class Ballot(Model):
 
     def predict(self, data: Dataset) -> Floats:
         opinions = np.stack([member.predict(data) for member in self.members])
-        if self.scheme.rule == "MAJ":
+        if (rule := self.scheme.rule) == "MAJ":
             return self._majority(opinions)
-        combined = _combined(opinions, self.scheme.rule)
         if not data.class_attribute.is_nominal:
-            return combined
-        return _normalised(_normalised(combined) if VOTE_NORMALISES_TWICE.on(self.line) else combined)
+            return _combined(opinions, rule)
+        if not VOTE_NORMALISES_TWICE.on(self.line):
+            return _normalised(_combined(opinions, rule))
+        combined = opinions.cumsum(axis=0)[-1] if rule == "AVG" else _combined(opinions, rule)
+        return _normalised(_normalised(combined))
 
     def instability(self, test: Dataset) -> str | None:
         return first_instability(self.members, test)

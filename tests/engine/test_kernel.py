@@ -40,3 +40,11 @@ def test_halves_print_rounded_up():
         "0",
         "30",
     ]
+
+
+def test_a_cached_kernel_loads_without_the_compilers_imports():
+    script = (
+        "import sys; from engine.random import seeded; print(seeded(1)[0], 'numba.np.linalg' in sys.modules)"
+    )
+    first, second = (subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2))
+    assert second.split() == [first.split()[0], "False"]
