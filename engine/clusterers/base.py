@@ -9,7 +9,9 @@ from engine.arrays import Ints, Json
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.lines import Line
-from engine.printing import printed
+from engine.lines.miners import MISSING_IS_FIRST_CLASS
+from engine.printing import padded
+from engine.progress import steps
 from engine.schemes.base import Scheme
 
 
@@ -41,35 +43,54 @@ class Clusterer(Scheme, ABC):
         found = self.cluster(data.with_columns(attributes, data.values[:, others], None), line)
         sizes = np.bincount(found.clusters, minlength=found.count).tolist()
         fields = {"model": found.text, "clusters": found.count, "cluster_sizes": sizes, **found.facts}
-        return fields if data.class_index is None else fields | _classes_to_clusters(data, found)
+        return fields if data.class_index is None else fields | _classes_to_clusters(data, found, line)
 
 
-def _classes_to_clusters(data: Dataset, found: Clustering) -> Json:
-    """Give each class to at most one cluster, so that the fewest instances are in the wrong one."""
+def _assign(table: Ints) -> dict[int, int]:
+    """Give each class to at most one cluster, so that the most instances are in the right one.
+
+    Of equally good ways, each cluster in turn takes no class if it can, or else the first that it can.
+    """
     from scipy.optimize import linear_sum_assignment
 
-    known, labels = ~np.isnan(data.targets), data.class_attribute.labels
+    def most_right(labels: list[int], first_cluster: int) -> int:
+        rest = table[labels, first_cluster:]
+        return int(rest[linear_sum_assignment(rest, maximize=True)].sum())
+
+    owners, free = {}, list(range(len(table)))
+    wanted = most_right(free, 0)
+    for cluster in steps(range(table.shape[1])):
+        if most_right(free, cluster + 1) == wanted:
+            continue
+        for label in free:
+            others = [other for other in free if other != label]
+            if table[label, cluster] and table[label, cluster] + most_right(others, cluster + 1) == wanted:
+                owners[cluster], free, wanted = label, others, wanted - table[label, cluster]
+                break
+    return owners
+
+
+def _classes_to_clusters(data: Dataset, found: Clustering, line: Line) -> Json:
+    targets = np.nan_to_num(data.targets) if MISSING_IS_FIRST_CLASS.on(line) else data.targets
+    known, labels = ~np.isnan(targets), data.class_attribute.labels
     table = np.zeros((len(labels), found.count), np.int64)
-    np.add.at(table, (data.targets[known].astype(np.int64), found.clusters[known]), 1)
-    classes, clusters = linear_sum_assignment(table, maximize=True)
-    given = {
-        cluster: labels[label]
-        for label, cluster in zip(classes, clusters, strict=True)
-        if table[label, cluster]
-    }
-    wrong = int(table.sum() - table[classes, clusters].sum())
+    np.add.at(table, (targets[known].astype(np.int64), found.clusters[known]), 1)
+    owners = _assign(table)
+    given = {cluster: labels[label] for cluster, label in owners.items()}
+    wrong = int(table.sum() - sum(table[label, cluster] for cluster, label in owners.items()))
     percent = 100 * wrong / len(data)
     width = len(str(max(table.max(), found.count))) + 1
+    shown = np.flatnonzero(table.any(axis=0)).tolist()
     lines = [
         f"{found.text}Class attribute: {data.class_attribute.name}\nClasses to Clusters:\n",
-        "".join(f"{cluster:{width}}" for cluster in range(found.count)) + "  <-- assigned to cluster",
+        "".join(f"{cluster:{width}}" for cluster in shown) + "  <-- assigned to cluster",
         *(
             "".join(f"{n:{width}}" for n in row) + f" | {label}"
-            for row, label in zip(table, labels, strict=True)
+            for row, label in zip(table[:, shown], labels, strict=True)
         ),
         "",
-        *(f"Cluster {cluster} <-- {given.get(cluster, 'No class')}" for cluster in range(found.count)),
-        f"\nIncorrectly clustered instances :\t{wrong:.1f}\t{printed(percent)} %\n",
+        *(f"Cluster {cluster} <-- {given.get(cluster, 'No class')}" for cluster in shown),
+        f"\nIncorrectly clustered instances :\t{wrong:.1f}\t{padded(percent, 8, 4, line)} %\n",
     ]
     return {
         "model": "\n".join(lines),

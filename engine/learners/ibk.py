@@ -9,11 +9,19 @@ import numpy as np
 from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
 from engine.errors import SchemeError
-from engine.kernel import lean
+from engine.kernel import fused, lean
 from engine.learners.base import Learner, Model
 from engine.learners.neighbours.blocks import Blocks, arrange
 from engine.learners.neighbours.distance import Space
-from engine.learners.neighbours.search import Found, NeighbourSearch, aim, find_nearest, room, with_ties
+from engine.learners.neighbours.search import (
+    Found,
+    NeighbourSearch,
+    aim,
+    find_nearest,
+    order_ties,
+    room,
+    with_ties,
+)
 from engine.lines import Line
 from engine.progress import steps
 from engine.schemes.base import option
@@ -134,19 +142,31 @@ def _poll(
     for row in range(len(batch)):
         aim(batch[row], voters.values, space, blocks, found.query)
         count = find_nearest(space, blocks, k, first_row + row, found)
-        if space.squared:
-            for place in range(count):
-                distances[place] = np.sqrt(distances[place])
+        if _order_matters(voters, found, count):
+            order_ties(space, blocks, k, first_row + row, found)
+        for place in range(count):
+            distance = np.sqrt(distances[place]) if space.squared else distances[place]
+            distances[place] = np.sqrt(distance * distance / attributes)
         for fewer in range(votes.shape[1]):
             if fewer:
                 count = with_ties(distances, count, k - fewer)
-            # Weka's choice of k is matched only if distances shrink again for each k that is tried.
-            for place in range(count):
-                distances[place] = np.sqrt(distances[place] * distances[place] / attributes)
             _vote(voters, found, count, votes[row, fewer])
 
 
-@lean
+@fused
+def _order_matters(voters: Voters, found: Found, count: int) -> bool:
+    """Whether two neighbours at one distance add different amounts to the same sum."""
+    for place in range(1, count):
+        one, other = found.rows[place - 1], found.rows[place]
+        if found.distances[place - 1] == found.distances[place] and (
+            voters.weights[one] != voters.weights[other]
+            or (not voters.nominal and voters.targets[one] != voters.targets[other])
+        ):
+            return True
+    return False
+
+
+@fused
 def _vote(voters: Voters, found: Found, count: int, votes: Floats) -> None:
     # Each class starts with a small share, so that none has a probability of zero.
     votes.fill(1 / len(voters.values) if voters.nominal else 0.0)

@@ -29,6 +29,9 @@ OLD_K_MEANS = Difference(
     "Sizes and the squared error ignore weights, modes round them down, the error is measured "
     "before the centres' last move, and the starting points aren't printed.",
 )
+MISSING_IS_FIRST_CLASS = Difference(
+    Line.OLD, ("SimpleKMeans",), "In classes to clusters, a missing class counts as the first class."
+)
 OLD_APRIORI = Difference(
     Line.OLD,
     ("Apriori",),

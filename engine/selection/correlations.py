@@ -57,11 +57,14 @@ class Pearson:
             )
             self._parts.append(parts)
             self._centred.append(centred)
-            self.spreads.append(float(np.sqrt(parts.mean(axis=1) @ (centred**2).mean(axis=1))))
+            # Weka gives a constant attribute the weight 1.
+            self.spreads.append(float(np.sqrt(parts.mean(axis=1) @ (centred**2).mean(axis=1))) or 1.0)
 
     def between(self, first: int, second: int) -> float:
         one, other = self._centred[first], self._centred[second]
         shares = self._parts[first] @ self._parts[second].T / one.shape[1]
         scales = np.sqrt(np.outer((one**2).sum(axis=1), (other**2).sum(axis=1)))
         unknown = np.full(scales.shape, float(second != self._target))
-        return float((shares * np.divide(np.abs(one @ other.T), scales, out=unknown, where=scales > 0)).sum())
+        correlations = np.divide(np.abs(one @ other.T), scales, out=unknown, where=scales > 0)
+        # Two nominal attributes with no correlation at all also count as copies.
+        return float((shares * correlations).sum()) or float(min(shares.shape) > 1)

@@ -14,6 +14,7 @@ from engine.errors import EngineError
 from engine.filters.supervised_discretize import SupervisedDiscretize
 from engine.kernel import kernel
 from engine.lines import Line
+from engine.logarithm import log
 from engine.schemes.parse import parse_scheme
 
 LN2 = math.log(2)
@@ -131,4 +132,4 @@ def gain_ratio(table: Floats) -> float:
 
 @kernel
 def _x_log_x(count: float) -> float:
-    return count * math.log(count) if count > 0 else 0.0
+    return count * log(count) if count > 0 else 0.0

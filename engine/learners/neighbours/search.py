@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inlined, lean
+from engine.kernel import fused, inlined, lean
 from engine.learners.neighbours.blocks import BLOCK, Blocks, fill
 from engine.learners.neighbours.distance import Distance, Space, add_axis, scale
+from engine.learners.neighbours.ties import scan_order
 from engine.schemes.base import Scheme, option
 
 
@@ -33,11 +34,12 @@ class Found(NamedTuple):
     query: Floats
     bounds: Floats
     totals: Floats
+    by_row: Floats
 
 
 def room(blocks: Blocks) -> Found:
     size, (axes, count) = len(blocks.rows), blocks.lowest.shape
-    return Found(np.empty(size, np.int64), np.empty(size), np.empty(axes), np.empty(count), np.empty(BLOCK))
+    return Found(np.empty(size, np.int64), *map(np.empty, (size, axes, count, BLOCK, size)))
 
 
 @lean
@@ -56,8 +58,8 @@ def aim(instance: Floats, training: Floats, space: Space, blocks: Blocks, query:
 @lean
 def find_nearest(space: Space, blocks: Blocks, k: int, left_out: int, found: Found) -> int:
     """Fill `found` with the neighbours of its query, and return how many there are."""
-    rows, distances, query, bounds, totals = found
-    points, order = blocks.points, blocks.rows
+    rows, distances, query, bounds, totals, _ = found
+    order = blocks.rows
     closest = _bound_blocks(space, blocks, query, bounds)
     count, reach = 0, np.inf
     for turn in range(len(bounds)):
@@ -65,18 +67,31 @@ def find_nearest(space: Space, blocks: Blocks, k: int, left_out: int, found: Fou
         block = closest + turn if closest + turn < len(bounds) else len(bounds) - 1 - turn
         if bounds[block] > reach:
             continue
-        for place in range(BLOCK):
-            totals[place] = 0.0
-        for axis in range(len(query)):
-            add_axis(
-                totals, len(totals), points, (block * len(query) + axis) * BLOCK, query[axis], space, axis
-            )
+        _measure(space, blocks.points, block, query, totals)
         for place in range(min(BLOCK, len(order) - block * BLOCK)):
             if totals[place] <= reach and order[block * BLOCK + place] != left_out:
                 count = _insert(rows, distances, count, order[block * BLOCK + place], totals[place])
                 if count >= k:
                     count, reach = with_ties(distances, count, k), distances[k - 1]
     return count
+
+
+@lean
+def order_ties(space: Space, blocks: Blocks, k: int, left_out: int, found: Found) -> None:
+    """Put the neighbours that were found in Weka's order. This takes a full scan."""
+    for block in range(len(found.bounds)):
+        _measure(space, blocks.points, block, found.query, found.totals)
+        for place in range(min(BLOCK, len(blocks.rows) - block * BLOCK)):
+            found.by_row[blocks.rows[block * BLOCK + place]] = found.totals[place]
+    scan_order(found.by_row, k, left_out, found.rows)
+
+
+@fused
+def _measure(space: Space, points: Floats, block: int, query: Floats, totals: Floats) -> None:
+    for place in range(BLOCK):
+        totals[place] = 0.0
+    for axis in range(len(query)):
+        add_axis(totals, len(totals), points, (block * len(query) + axis) * BLOCK, query[axis], space, axis)
 
 
 @inlined
