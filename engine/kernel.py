@@ -22,6 +22,11 @@ def kernel(function: F) -> F:
     return cast(F, _Kernel(function))
 
 
+def inner(function: F) -> F:
+    """A kernel that only other kernels call, which makes it quicker to compile."""
+    return cast(F, _Kernel(function, no_cpython_wrapper=True))
+
+
 def lean(function: F) -> F:
     """A kernel that neither allocates nor returns arrays, and so counts no references to them."""
     return cast(F, _Kernel(function, _nrt=False))
@@ -29,8 +34,7 @@ def lean(function: F) -> F:
 
 def fused(function: F) -> F:
     """A lean kernel that is merged into its callers, so its arguments cost nothing. Python can't call it."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(F, _Kernel(function, _nrt=False, **options))
+    return cast(F, _Kernel(function, _nrt=False, forceinline=True, no_cpython_wrapper=True))
 
 
 def inlined(function: F) -> F:
@@ -42,7 +46,7 @@ class _Kernel:
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         update_wrapper(self, function)
         self.py_func = function
-        self._options = options
+        self._options = {"no_cfunc_wrapper": True, **options}
         self._dispatcher: Any = None
         self._ready: Any = None
 
