@@ -69,6 +69,23 @@ class NewLessonForm(forms.Form):
     title = forms.CharField(max_length=150, label="The new lesson's title")
 
 
+class RenameForm(forms.Form):
+    slug = forms.RegexField(
+        r"^\w[\w.-]*\Z",
+        label="Its file's name",
+        max_length=100,
+        help_text="Lessons are in the order of these names: 02b-more comes after 02-trees. Answers are kept.",
+        error_messages={"invalid": "Use letters, digits, full stops and hyphens."},
+    )
+
+
+class DeleteCourseForm(forms.Form):
+    sure = forms.BooleanField(
+        label="Delete this course, with its lessons and datasets, for good",
+        help_text="That is possible only while no real student has work in it.",
+    )
+
+
 class QuestionForm(ExperimentForm):
     """Writes a computed question, for an author who would rather not type its block."""
 

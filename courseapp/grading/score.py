@@ -74,6 +74,8 @@ class Try(Struct, frozen=True, array_like=True):
 
 
 class Standing(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    revision: int = 0
+    """The number of the revision that it was worked out under."""
     points: Decimal = Decimal(0)
     tries: tuple[Try, ...] = ()
     variant: str | None = None
@@ -139,7 +141,9 @@ def _under(answers: Sequence[Answer], revisions: Sequence[Revision], deadline: D
     if marking.status != "graded":
         points, late = marking.points if marking.status == "free" else Decimal(0), False
     variant = answers[-1].variant if answers else None
-    return Standing(points=points, tries=tuple(tries), variant=variant, solved=solved, late=late)
+    return Standing(
+        revision=current.number, points=points, tries=tuple(tries), variant=variant, solved=solved, late=late
+    )
 
 
 def _first_told(answer: Answer, revisions: Sequence[Revision]) -> Outcome:

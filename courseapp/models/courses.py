@@ -55,6 +55,7 @@ class Lesson(models.Model):
     source = models.TextField()
     page = models.JSONField(default=dict)
     figures_job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")
+    has_figures = models.BooleanField(default=False, help_text="Its page has every figure filled in")
     points = models.FloatField(default=0, help_text="What its questions and leagues are worth")
     draft = models.BooleanField(default=False)
     removed = models.BooleanField(default=False, help_text="Gone from the text, and kept for its answers")

@@ -114,11 +114,3 @@ def apply(
 
 def _lock(course: Course) -> Course:
     return Course.objects.select_for_update(no_key=True).get(pk=course.pk)
-
-
-def slug_after(slugs: Sequence[str], name: str) -> str:
-    """A file stem that sorts after all of these, numbered as they are."""
-    last = max(slugs, default="00")
-    digits = last[: len(last) - len(last.lstrip("0123456789"))]
-    numbered = f"{int(digits or 0) + 1:0{len(digits)}d}-{name}"
-    return numbered if numbered > last else f"{last}-{name}"

@@ -16,7 +16,7 @@ from courseapp.services.changes import propose
 from courseapp.services.imports import BUNDLED_COURSE, import_course
 from courseapp.services.league_demo import add_entrants
 from courseapp.services.plans import current_texts, lesson_file
-from courseapp.services.simulation import answer_as_class, enrol_simulated
+from courseapp.services.simulation import answer_as_class, enrol_simulated, simulated_in
 from courseapp.services.statistics import questions_of
 from courseapp.services.workers import finish
 
@@ -30,9 +30,10 @@ STUDENTS = 120
 
 
 def make_demo() -> Course:
-    if Course.objects.filter(slug=SLUG, enrolments__user__email__endswith=".invalid").exists():
+    present = Course.objects.filter(slug=SLUG).first()
+    if present and simulated_in(present).exists():
         raise Refusal(f"The site has the demo class already, at /c/{SLUG}/.")
-    if Course.objects.filter(slug=SLUG).exclude(title=ABOUT["title"]).exists():
+    if present and present.title != ABOUT["title"]:
         raise Refusal(f"A course of yours has the address /c/{SLUG}/, which the demo needs.")
     files = read_folder(BUNDLED_COURSE)
     about = set_course_fields(files[COURSE_FILE].decode(), ABOUT).encode()

@@ -30,7 +30,8 @@ from courseapp.services.changes import propose
 from courseapp.services.datasets import add_bundled, add_version, as_arff, store_content, usable_in
 from courseapp.services.enrolments import enrol
 from courseapp.services.errata import errata_text, read_errata
-from courseapp.services.plans import current_texts
+from courseapp.services.lesson_files import follow_renames
+from courseapp.services.plans import current_texts, plan_for, sealed_by
 from engine.data.bundled import bundled, bundled_files
 from engine.data.read import read_bytes
 from engine.errors import EngineError
@@ -44,6 +45,7 @@ def import_course(slug: str, files: Mapping[str, bytes], author: User | None = N
     if not slug:
         raise Refusal("A course needs a name of letters or digits for its address.")
     course, _ = Course.objects.get_or_create(slug=slug[:80], defaults={"published": True})
+    follow_renames(course, text_files(files))
     texts: dict[str, str | None] = {**dict.fromkeys(current_texts(course)), **text_files(files)}
     if errata := texts.pop(ERRATA_FILE, None):
         read_errata(course, errata)
@@ -52,7 +54,11 @@ def import_course(slug: str, files: Mapping[str, bytes], author: User | None = N
         name: _version(course, name, content, on_offer.get(name), author)
         for name, content in dataset_files(files).items()
     }
-    return propose(course, author, "Import of the course's files", texts=texts, versions=versions)
+    change = propose(course, author, "Import of the course's files", texts=texts, versions=versions)
+    if not change.applied:  # A league's final set mustn't lie open while the change waits.
+        finals = course.datasets.filter(name__in=sealed_by(course, plan_for(change)))
+        finals.exclude(name__in=course.pins.values("name")).update(visibility=Dataset.Visibility.SEALED)
+    return change
 
 
 def _version(

@@ -43,6 +43,7 @@ def figures_job(job: Job) -> Json:
 def write_page(lesson: Lesson, parsed: content.Lesson, figures: Json | None) -> None:
     page = render_lesson(parsed, figures)
     stored = msgspec.to_builtins(msgspec.structs.replace(page, questions={}))
-    Lesson.objects.filter(pk=lesson.pk).update(page=stored)
+    ready = figures is not None or parsed.figures == content.Figures()
+    Lesson.objects.filter(pk=lesson.pk).update(page=stored, has_figures=ready)
     for slug, text in page.questions.items():
         lesson.questions.filter(slug=slug).update(text=msgspec.to_builtins(text))

@@ -86,23 +86,23 @@ def plan_for(change: Change) -> Plan:
     chosen = DatasetVersion.objects.in_bulk([after for _, after in change.pins.values()])
     versions = usable_in(course) | {name: chosen[after] for name, (_, after) in change.pins.items()}
     plan = Plan(texts, versions, parse_course(texts, versions.keys()), [])
-    _keep_sealed(course, plan)
+    sealed = sealed_by(course, plan)
+    for lesson in plan.parsed.lessons:
+        if shown := sorted(sealed.intersection(lesson.datasets)):
+            raise Refusal(f"{lesson_file(lesson.slug)} would show students {shown[0]}, which is sealed.")
     plan.moves.extend(_moves(change, plan))
     return plan
 
 
-def _keep_sealed(course: Course, plan: Plan) -> None:
-    """A league's final set counts as sealed already, since applying the plan seals it."""
+def sealed_by(course: Course, plan: Plan) -> set[str]:
+    """The names that are sealed, or will be once the plan's leagues exist."""
     datasets = {name: version.dataset for name, version in plan.versions.items()}
     leagues = [league for lesson in plan.parsed.lessons for league in lesson.leagues]
-    sealed = {name for name, each in datasets.items() if each.visibility == Dataset.Visibility.SEALED}
-    sealed |= {each.final for each in leagues if each.final}
-    sealed |= {
-        each.test for each in leagues if each.seal_percent and datasets[each.test].course_id == course.pk
+    return {
+        *(name for name, each in datasets.items() if each.visibility == Dataset.Visibility.SEALED),
+        *(each.final for each in leagues if each.final),
+        *(each.test for each in leagues if each.seal_percent and datasets[each.test].course_id == course.pk),
     }
-    for lesson in plan.parsed.lessons:
-        if shown := sorted(sealed.intersection(lesson.datasets)):
-            raise Refusal(f"{lesson_file(lesson.slug)} would show students {shown[0]}, which is sealed.")
 
 
 def _moves(change: Change, plan: Plan) -> Iterator[Move]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from random import Random
 
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
+from django.db.models import QuerySet
 
 from courseapp.grading.rounding import rounded, spelled
 from courseapp.grading.score import Revision, Standing
@@ -21,6 +22,12 @@ from courseapp.services.submissions import variant_for
 TAKES_PART = 0.92
 TRIES_AGAIN = 0.75
 KNOWN_SLIP = 0.5
+
+
+def simulated_in(course: Course) -> QuerySet[User]:
+    """No mail can reach their domain, and they have no password."""
+    addressed = User.objects.filter(enrolments__course=course, email__endswith=f"@{course.slug}.invalid")
+    return addressed.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX)
 
 
 def enrol_simulated(course: Course, count: int) -> list[Enrolment]:

@@ -15,5 +15,7 @@ urlpatterns = [
     path(f"{LESSON}/", editor.edit_lesson, name="edit_lesson"),
     path(f"{LESSON}/preview", editor.preview_lesson, name="preview_lesson"),
     path(f"{LESSON}/remove", editor.remove_lesson, name="remove_lesson"),
+    path(f"{LESSON}/rename", editor.rename, name="rename_lesson"),
+    path("c/<slug:course>/edit/delete", authoring.delete_course, name="delete_course"),
     path(f"{LESSON}/print", editor.print_lesson, name="print_lesson"),
 ]

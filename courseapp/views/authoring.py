@@ -7,10 +7,18 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from courseapp.content.folder import COURSE_FILE, write_zip
-from courseapp.forms.authoring import CopyForm, ImportForm, NewCourseForm, NewLessonForm, SourceForm
+from courseapp.forms.authoring import (
+    CopyForm,
+    DeleteCourseForm,
+    ImportForm,
+    NewCourseForm,
+    NewLessonForm,
+    SourceForm,
+)
 from courseapp.models.changes import Change
 from courseapp.models.enrolments import Role
 from courseapp.services import changes, imports
+from courseapp.services.deletion import delete_unused
 from courseapp.services.enrolments import member, pose_as_student
 from courseapp.views.access import Request
 from courseapp.views.downloads import attachment
@@ -89,6 +97,18 @@ def copy_course(request: Request, course: str) -> HttpResponse:
         "title": "Copy for a new term",
         "button": "Make the copy",
     }
+    return render(request, "courses/form.html", context)
+
+
+def delete_course(request: Request, course: str) -> HttpResponse:
+    enrolment = member(request.user, course, Role.INSTRUCTOR)
+    form = DeleteCourseForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            delete_unused(enrolment.course)
+            messages.success(request, f"{enrolment.course.title} was deleted.")
+            return redirect("home")
+    context = {"enrolment": enrolment, "form": form, "title": "Delete the course", "button": "Delete"}
     return render(request, "courses/form.html", context)
 
 

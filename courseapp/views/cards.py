@@ -83,9 +83,18 @@ class Card:
         """One to begin with, and another with each attempt."""
         return self.question.wording.hints[: self.standing.used + 1] if self.can_answer else ()
 
+    @property
+    def outdated(self) -> bool:
+        """A regrade is on its way, and may give attempts back: the new key mustn't show before it."""
+        return bool(self.standing.tries) and self.standing.revision != self.question.current.number
+
+    @property
+    def pending(self) -> bool:
+        return self.standing.waiting or self.outdated
+
     @cached_property
     def revealed(self) -> bool:
-        return self.standing.may_see_key(self.marking)
+        return self.standing.may_see_key(self.marking) and not self.outdated
 
     @property
     def explanation(self) -> str:

@@ -9,13 +9,14 @@ from django.views.decorators.http import require_POST
 
 from courseapp.content.edit import fields_text
 from courseapp.errors import Refusal
-from courseapp.forms.authoring import NewLessonForm, QuestionForm, SourceForm
+from courseapp.forms.authoring import NewLessonForm, QuestionForm, RenameForm, SourceForm
 from courseapp.models.courses import Lesson
 from courseapp.models.enrolments import Enrolment, Role
 from courseapp.services import changes
 from courseapp.services.datasets import usable_in
 from courseapp.services.drafts import draft_of
 from courseapp.services.enrolments import member
+from courseapp.services.lesson_files import rename_lesson, slug_after
 from courseapp.services.plans import lesson_file
 from courseapp.views.access import Request
 from courseapp.views.authoring import after_change
@@ -37,7 +38,7 @@ def new_lesson(request: Request, course: str) -> HttpResponse:
     if not form.is_valid():
         raise Refusal("A lesson needs a title of at most 150 characters.")
     title, last = form.cleaned_data["title"], lessons.order_by("position").filter(removed=False).last()
-    slug = changes.slug_after(list(lessons.values_list("slug", flat=True)), slugify(title)[:50] or "lesson")
+    slug = slug_after(list(lessons.values_list("slug", flat=True)), slugify(title)[:50] or "lesson")
     front = fields_text({"title": title, "unit": (last and last.unit) or None, "draft": True})
     texts = {lesson_file(slug): f"---\n{front}---\nWrite the lesson here, in Markdown.\n"}
     changes.propose(lessons.instance, request.user, f"New lesson: {title}", texts=texts)
@@ -91,6 +92,18 @@ def remove_lesson(request: Request, course: str, lesson: str) -> HttpResponse:
     texts = {lesson_file(lesson): None}
     change = changes.propose(enrolment.course, request.user, f"Removal of {shown.title}", texts=texts)
     return after_change(request, change, "edit_course")
+
+
+def rename(request: Request, course: str, lesson: str) -> HttpResponse:
+    enrolment, shown = _lesson(request, course, lesson)
+    form = RenameForm(request.POST or None, initial={"slug": lesson})
+    if form.is_valid():
+        with refusals_on(form):
+            if form.has_changed():
+                rename_lesson(shown, form.cleaned_data["slug"], request.user)
+            return redirect("edit_course", course)
+    context = {"enrolment": enrolment, "form": form, "title": f"Move {shown.title}", "button": "Rename"}
+    return render(request, "courses/form.html", context)
 
 
 def print_lesson(request: Request, course: str, lesson: str) -> HttpResponse:

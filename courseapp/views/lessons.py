@@ -14,6 +14,7 @@ from courseapp.content.page import Page, QuestionSlot
 from courseapp.grading.score import Standing
 from courseapp.models.courses import Lesson
 from courseapp.models.enrolments import Enrolment
+from courseapp.services import jobs
 from courseapp.services.enrolments import member
 from courseapp.services.notices import unseen_notices
 from courseapp.services.submissions import submit
@@ -52,9 +53,9 @@ def card(request: Request, course: str, question: int) -> HttpResponse:
     enrolment = member(request.user, course)
     found = readable_question(enrolment, question)
     score = enrolment.scores.filter(question=found).first()
-    if score and score.standing.waiting:
-        return HttpResponse(status=204)
     shown = Card(enrolment, found, score.standing if score else Standing())
+    if shown.pending:
+        return HttpResponse(status=204)
     return render(request, "lessons/card_body.html", {"card": shown, "course": course})
 
 
@@ -66,6 +67,8 @@ def _lesson_page(
     cards = {each.slug: Card(enrolment, each, standings.get(each.pk, Standing())) for each in questions}
     if refused:
         cards[refused.question.slug] = refused
+    if lesson.figures_job_id and not lesson.has_figures:
+        jobs.hurry(lesson.figures_job_id)
     page = msgspec.convert(lesson.page, Page)
     course_lessons = enrolment.course.lessons.only(
         "course", "slug", "title", "draft", "removed", "release_at"

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -5,10 +7,14 @@ from courseapp.content.faults import CourseError
 from courseapp.content.folder import read_zip
 from courseapp.errors import Refusal
 from courseapp.models.courses import Course
-from courseapp.services.changes import slug_after
+from courseapp.models.users import User
 from courseapp.services.errata import errata
 from courseapp.services.imports import copy_course, course_files, import_course
+from courseapp.services.lesson_files import slug_after
 from courseapp.services.merging import merged
+from courseapp.services.simulation import answer_as_class, enrol_simulated
+from courseapp.services.statistics import questions_of
+from engine.data.bundled import bundled_files
 from tests.site.world import FILES, LESSON, World, client_for, run_pending
 
 OWN_DATA = b"size;kind\n1,5;small\n1,7;small\n9,5;large\n"
@@ -136,3 +142,40 @@ def test_a_faulty_import_leaves_nothing_behind(world):
 def test_a_copy_has_the_text_and_no_students(world):
     copy = copy_course(world.course, "Next term", world.instructor, None)
     assert (copy.title, copy.lessons.get().source, copy.enrolments.count()) == ("Next term", LESSON, 1)
+
+
+def test_a_lesson_that_is_renamed_keeps_its_answers(world):
+    world.answer(world.student, "stated", "10")
+    client_for(world.instructor).post(world.url("rename_lesson", world.lesson.slug), {"slug": "05-later"})
+    assert (world.lesson.slug, world.score(world.student, "stated").points) == ("05-later", 1)
+    assert import_course("small", FILES).applied
+    assert (world.course.lessons.get().slug, world.score(world.student, "stated").points) == (
+        "01-baselines",
+        1,
+    )
+
+
+def test_a_course_can_be_deleted_only_while_no_real_student_has_work_in_it(db):
+    world = World(WITH_DATA)
+    answer_as_class(enrol_simulated(world.course, 3), list(questions_of(world.course)), Random(1))
+    world.apply(world.propose_edit("{value: 10}", "{value: 5}"))
+    world.answer(world.student, "stated", "10")
+    staff = client_for(world.instructor)
+    assert "have work in this course" in staff.post(world.url("delete_course"), {"sure": "on"}).text
+    world.student.delete()
+    staff.post(world.url("delete_course"), {"sure": "on"})
+    assert not Course.objects.exists()
+    assert list(User.objects.all()) == [world.instructor]
+
+
+def test_a_final_set_is_sealed_while_its_import_waits_for_a_preview(world):
+    world.answer(world.student, "stated", "10")
+    league = "\n```league\nid: l\ntitle: L\ntraining: iris.arff\ntest: iris.arff\nfinal: fresh.arff\n```\n"
+    lesson = (LESSON.replace("{value: 10}", "{value: 5}") + league).encode()
+    files = {
+        **FILES,
+        "01-baselines.md": lesson,
+        "datasets/fresh.arff": bundled_files()["iris.arff"].read_bytes(),
+    }
+    assert not import_course("small", files).applied
+    assert world.course.datasets.get().visibility == "sealed"

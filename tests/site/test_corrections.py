@@ -230,3 +230,11 @@ def test_a_newer_engine_that_moves_a_key_waits_for_its_preview(answered):
     assert answered.question("accuracy").accepted[""] == ["60"]
     answered.apply(change)
     assert "64.3" in answered.question("accuracy").accepted[""]
+
+
+def test_the_new_key_stays_hidden_from_those_who_are_about_to_get_attempts_back(answered):
+    change = correct(answered, "override", answer="77.7")
+    changes.apply(change, plan_for(change).token, reason="Wrong")
+    page = client_for(answered.student).get(answered.lesson.get_absolute_url()).text
+    assert "being marked again" in page
+    assert "77.7" not in page

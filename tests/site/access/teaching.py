@@ -61,6 +61,8 @@ PAGES = {
     "edit_lesson": Page("instructor", lesson),
     "preview_lesson": Page("instructor", lesson, post={"text": "Hello"}),
     "remove_lesson": Page("instructor", lesson, post={}),
+    "rename_lesson": Page("instructor", lesson),
+    "delete_course": Page("instructor", slug),
     "print_lesson": Page("assistant", lesson),
     "people": Page("instructor", slug),
     "uninvite": Page("instructor", slug, post={"email": "new@example.org"}),
