@@ -3,14 +3,16 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from random import Random
 from statistics import median
 
 import httpx
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 
 from benchmarks.server import Server
+from courseapp.models.answers import Score, Submission
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.jobs import Job
@@ -26,6 +28,7 @@ from courseapp.services.workers import finish
 LESSONS = 30
 ANSWERED_A_LESSON = 2
 OPEN_QUESTIONS = 12
+SIMULATED = 1000
 CSRF = "c" * 32
 PROSE = "A paragraph of teaching, with *emphasis* and a formula: $\\sqrt{n - 1}$. " * 8
 QUESTION = """
@@ -85,8 +88,26 @@ def stage(server: Server, students: int) -> Site:
     first_open = len(questions) - OPEN_QUESTIONS + ANSWERED_A_LESSON
     with transaction.atomic():
         enrolments = enrol_simulated(course, students)
-        answer_as_class(enrolments, questions[:first_open], Random(1))
+        answer_as_class(enrolments[:SIMULATED], questions[:first_open], Random(1))
+        _repeat_work(enrolments)
     return Site(server, course, instructor, enrolments, questions[:first_open], questions[first_open:])
+
+
+def _repeat_work(enrolments: list[Enrolment]) -> None:
+    """Each further thousand students gets a copy of the first thousand's rows, which is far quicker."""
+    with connection.cursor() as cursor:
+        for model, offset in product((Submission, Score), range(SIMULATED, len(enrolments), SIMULATED)):
+            names = [field.column for field in model._meta.concrete_fields]
+            columns = ", ".join(f'"{name}"' for name in names if name not in ("id", "enrolment_id"))
+            last = min(enrolments[SIMULATED - 1].pk, enrolments[-1].pk - offset)
+            cursor.execute(
+                f"INSERT INTO {model._meta.db_table} (enrolment_id, {columns}) "
+                f"SELECT enrolment_id + %s, {columns} FROM {model._meta.db_table} "
+                "WHERE enrolment_id <= %s ORDER BY id",
+                [offset, last],
+            )
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")  # As autovacuum would have, over a term.
 
 
 def _lesson(number: int, questions: int) -> str:
