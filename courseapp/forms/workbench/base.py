@@ -77,15 +77,14 @@ class SchemesForm(forms.Form):
     def editors(self) -> list[Editor]:
         return [editor for slot in self.slots for editor in slot.editors(self.typed)]
 
-    def take_pasted(self) -> bool:
-        """Fills an editor's fields from the option string that was pasted under it, if any was."""
-        pasted = [editor for editor in self.editors if editor.pasted]
-        for editor in pasted:
-            filled = fields_of(parse_scheme(editor.pasted, editor.base), editor.path)
-            for name in [name for name in self.typed if name.startswith(f"{editor.path}.")]:
-                del self.typed[name]
-            self.typed.update(filled)
-        return bool(pasted)
+    @classmethod
+    def with_pasted(cls, typed: Typed) -> dict[str, str]:
+        """The same fields, with each option string that was pasted spread over those of its editor."""
+        typed = dict(typed)
+        for editor in [editor for slot in cls.slots for editor in slot.editors(typed) if editor.pasted]:
+            typed = {name: value for name, value in typed.items() if not name.startswith(f"{editor.path}.")}
+            typed |= fields_of(parse_scheme(editor.pasted, editor.base), editor.path)
+        return typed
 
     def offer(self, name: str, choices: Iterable[Any], default: str | None = None) -> None:
         """With a default, a choice that the data no longer has falls back on it."""

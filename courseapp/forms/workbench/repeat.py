@@ -21,12 +21,13 @@ from engine.spec import Experiment
 MOST_RUNS = 200
 TEST_SETTINGS = {"seed": "Seed", "percent": "Training %", "folds": "Folds"}
 _RANGE = re.compile(r"([0-9]{1,9})\s*(?:-|–|\.\.|to)\s*([0-9]{1,9})")
+_DECIMAL_COMMA = re.compile(r"(?<![0-9,.])0,[0-9]++(?!,[0-9])")
 _PART = re.compile(rf"(?P<range>{_RANGE.pattern})(?![^\s,;])|[^\s,;]+")
 
 
 def read_values(text: str) -> list[float]:
     """Numbers and whole ranges, as in `1 to 10` or `0.01, 1, 50`."""
-    if re.search(r"\b0,[0-9]", text) and not re.search(r",[0-9]+,", text):
+    if _DECIMAL_COMMA.search(text):
         raise Refusal("Write decimals with a point, such as 0.25, and put a space after each comma.")
     values: list[float] = []
     for part in _PART.finditer(text):
@@ -41,7 +42,9 @@ def read_values(text: str) -> list[float]:
 
 
 class RepeatForm(ClassifyForm):
-    vary = forms.ChoiceField(label="Vary", initial="seed")
+    vary = forms.ChoiceField(
+        label="Vary", initial="seed", error_messages={"required": "Choose what to vary."}
+    )
     values = forms.CharField(initial="1 to 10", max_length=1000, help_text="Such as 1 to 10, or 2, 12, 22.")
     seeds = forms.CharField(
         label="Seeds for each value",

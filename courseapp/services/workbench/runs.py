@@ -34,12 +34,12 @@ def start(bench: Bench, panel: Panel, plan: Plan, typed: Json) -> Run:
     user = bench.owner
     limits.count_start(user)
     storage.make_room(bench)
-    if panel == Panel.BOUNDARY:  # It redraws at every change, and only the last is wanted.
-        for earlier in user.runs.filter(panel=panel, bench=bench, job__state__in=Job.PENDING):
-            cancel(earlier)
     payload = msgspec.to_builtins({"engine": VERSION, "datasets": plan.datasets, **plan.task})
     while not (job := _locked(plan.kind.request(payload, f"Workbench: {panel.label}", owner=user).pk)):
         pass  # Its last run was deleted this very moment.
+    if panel == Panel.BOUNDARY:  # It redraws at every change, and only the last is wanted.
+        for earlier in bench.runs.filter(panel=panel, job__state__in=Job.PENDING).exclude(job=job):
+            cancel(earlier)
     fields = {"title": plan.title, "facts": plan.facts, "typed": typed, "origins": plan.origins}
     run, _ = Run.objects.update_or_create(
         owner=user,

@@ -11,6 +11,7 @@ from engine.data.health import check_health, check_overlap
 from engine.evaluation.compare import compare
 from engine.evaluation.statistics import mean
 from engine.experiment import Result, prepared, run
+from engine.filters.resample import Resample
 from engine.learners.base import Learner
 from engine.lines import Line
 from engine.plots.boundary import boundary
@@ -25,6 +26,14 @@ from engine.spec import Comparison, Datasets, Experiment
 
 LONGEST_MODEL = 500_000
 WARNED_OF = ("leak", "identifier", "imbalance", "overlap")
+SUPERVISED_FIRST = (
+    "A supervised filter has already seen the classes of the instances that are tested, which can flatter "
+    "the result. FilteredClassifier fits the filter on the training part alone."
+)
+RESAMPLED_FIRST = (
+    "Resampling copied instances before they were divided, so many that are tested were also trained on. "
+    "That flatters the result."
+)
 HEADLINES = {
     "percent_correct": "{}% correct",
     "correlation": "Correlation {}",
@@ -114,4 +123,11 @@ def _warnings(result: Result) -> list[str]:
     findings = check_health(result.data)
     if result.experiment.test.mode == "supplied":
         findings += check_overlap(result.data, result.predictions.source)
-    return [finding.message for finding in findings if finding.kind in WARNED_OF]
+    warnings = [finding.message for finding in findings if finding.kind in WARNED_OF]
+    if result.experiment.test.mode in ("cv", "split"):
+        filters = [parse_scheme(text) for text in result.experiment.filters]
+        if any(".supervised." in each.weka_name for each in filters):
+            warnings.append(SUPERVISED_FIRST)
+        if any(isinstance(each, Resample) and not each.no_replacement for each in filters):
+            warnings.append(RESAMPLED_FIRST)
+    return warnings

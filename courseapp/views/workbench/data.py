@@ -64,8 +64,7 @@ def _change(request: Request, bench: Bench, form: FilterForm) -> None:
     elif given.get("step") != str(bench.step.pk):
         raise Refusal("The data had changed since that page was shown, so nothing was done. Here it is now.")
     elif "filter" in given:
-        form.take_pasted()
-        if not (text := form.editors[0].checked()):
+        if not (text := FilterForm(form.with_pasted(form.typed)).editors[0].checked()):
             raise Refusal("Choose a filter first.")
         benches.add_filter(bench, text)
     elif "class_name" in given:

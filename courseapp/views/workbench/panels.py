@@ -56,8 +56,8 @@ def panel(request: Request, bench: int, name: str) -> HttpResponse:
         form.add_error(None, "The data was changed in another tab. Reload this page, then start again.")
     else:
         try:
-            if pasted := form.take_pasted():
-                form = FORMS[name](opened, form.typed)
+            if pasted := any(editor.pasted for editor in form.editors):
+                form = FORMS[name](opened, form.with_pasted(request.POST.dict()))
         except EngineError as error:
             form.add_error(None, str(error))
     if form.is_valid():

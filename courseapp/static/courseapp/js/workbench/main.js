@@ -34,7 +34,12 @@ document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
   if (target.id === "result" && detail.requestConfig.triggeringEvent?.submitter) bringIntoView(target);
 });
 
-document.addEventListener("input", markSeed);
+document.addEventListener("input", ({ target }) => {
+  // The size of a split, or the number of folds, can be varied only in the test mode that has one.
+  const mode = target.name === "vary" && { percent: "split", folds: "cv" }[target.value];
+  if (mode) target.form.elements.mode.value = mode;
+  markSeed();
+});
 markSeed();
 
 document.addEventListener("click", async ({ target }) => {
