@@ -34,7 +34,7 @@ def gradebook(request: Request, course: str) -> HttpResponse:
         "order": order,
         "columns": [(title, key, f"-{key}") for key, title in columns],
         "page": page,
-        "rows": list(book.rows(page.object_list)),
+        "rows": list(book.rows(list(page))),
         "regrading": enrolment.course.jobs.filter(kind="regrade", state__in=Job.PENDING).exists(),
     }
     return render(request, "classes/gradebook.html", context)

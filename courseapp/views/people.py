@@ -86,6 +86,7 @@ def _save_settings(form: SettingsForm, dates: list[DatesForm]) -> None:
     moves_scores = changed & {"due_at", "late_penalty", "time_zone"}
     may_lower = form.cleaned_data["may_lower"]
     with rescheduling(form.instance, may_lower=may_lower) if moves_scores else transaction.atomic():
-        for each in (form, *dates):
+        form.instance.save(update_fields=SettingsForm.Meta.fields)
+        for each in dates:
             if each.has_changed():
-                each.instance.save(update_fields=each.Meta.fields)
+                each.instance.save(update_fields=DatesForm.Meta.fields)
