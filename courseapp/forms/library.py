@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
 from courseapp.errors import Refusal
+from courseapp.models.courses import Course
 from courseapp.models.datasets import Dataset
 from courseapp.models.library import DatasetDraft
 from courseapp.models.users import User
@@ -81,7 +82,7 @@ class DetailsForm(forms.Form):
     """Only admins make a dataset public, and an instructor gives it only to a course of their own."""
 
     visibility = forms.ChoiceField(label="Who sees it", widget=forms.RadioSelect)
-    course = forms.ModelChoiceField(None, required=False)
+    course = forms.ModelChoiceField(Course.objects.none(), required=False)
     source = forms.CharField(
         required=False,
         max_length=5000,

@@ -37,8 +37,8 @@ class ChoicesForm(forms.Form):
             if chosen.startswith("date "):
                 chosen, self.initial["pattern"] = _PATTERNED, chosen.removeprefix("date ")
             doubt = doubts.get(column.name)
-            types = {each: TYPES[each] for each in doubt.types} if doubt else {}
-            types |= {**TYPES, _PATTERNED: "Dates in the pattern below"}
+            types = {each: f"{TYPES[each]} ({each})" for each in (*(doubt.types if doubt else ()), *TYPES)}
+            types[_PATTERNED] = "Dates in the pattern below"
             self.fields[_field(column)] = forms.ChoiceField(
                 label=f"Read {column.name} as",
                 required=False,

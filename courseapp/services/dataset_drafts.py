@@ -99,7 +99,7 @@ def draft_job(job: Job) -> None:
     draft = current.defer("arrays").first()
     if draft is None:
         return
-    recipe, parent = recipe_of(draft), draft.parent and with_class(draft.parent.content_id)
+    recipe, parent = recipe_of(draft), with_class(draft.parent.content_id) if draft.parent else None
     if parent is None or draft.is_upload:
         reading = examine(draft.name, bytes(draft.file), recipe.choices)
         data, found = reading.data, understanding_of(understand(reading, recipe.choices))

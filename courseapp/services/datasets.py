@@ -6,6 +6,7 @@ from functools import lru_cache
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from courseapp.errors import Refusal
 from courseapp.models.courses import Course
 from courseapp.models.datasets import Dataset, DatasetContent, DatasetVersion
 from courseapp.models.enrolments import Role
@@ -45,6 +46,12 @@ EXPORTS = {"arff": as_arff, "csv": as_csv}
 
 
 def content_of(data: engine.Dataset, shipped: bytes | None = None) -> DatasetContent:
+    # ARFF can spell one with an escape, and PostgreSQL couldn't store a result that quoted it.
+    for number, attribute in enumerate(data.attributes, 1):
+        if "\0" in attribute.name or any("\0" in label for label in attribute.labels):
+            raise Refusal(
+                f"Attribute {number} has a null character (\\000) in its name or a value. Remove it."
+            )
     return DatasetContent(data.digest, to_bytes(data), shipped, len(data), len(data.attributes))
 
 

@@ -79,7 +79,7 @@ def publish(
         raise Refusal(f"Version {same.number} of {dataset} holds exactly this data already.")
     DatasetContent.objects.bulk_create([content], ignore_conflicts=True)
     version = add_version(dataset, content.digest, author)
-    version.parent, version.steps = parent, [step.replace("\0", "") for step in steps]
+    version.parent, version.steps = parent, list(steps)
     version.save(update_fields=["parent", "steps"])
     return version
 

@@ -45,7 +45,7 @@ def attributes_part(request: HttpRequest, data: Dataset) -> dict[str, Any]:
     page = _page(request, "attributes", len(data.attributes), CARDS)
     kept = _cards.setdefault(data, {})
     cards = [kept.get(column) or kept.setdefault(column, _card(data, column)) for column in page]
-    classes = next((card.plot["classes"] for card in cards if card.plot), [])
+    classes: list[str] = next((card.plot["classes"] for card in cards if card.plot), [])
     return {"attribute_page": page, "cards": cards, "legend": classes if len(classes) > 1 else []}
 
 
@@ -90,7 +90,7 @@ def edits_from(request: HttpRequest, data: Dataset) -> list[Edit]:
     rows: dict[tuple[str, str], list[int]] = {}
     for number, cells, _ in table_part(request, data)["table"]:
         for each in cells:
-            typed = request.POST.get(each.field, each.text)
+            typed = request.POST.get(each.field, each.text).replace("\0", "")
             if _one_line(typed) != _one_line(each.text):
                 typed = typed.strip() if each.attribute.is_numeric else typed
                 rows.setdefault((each.attribute.name, typed), []).append(number)

@@ -63,7 +63,7 @@ def version_page(request: Request, version: DatasetVersion, name: str, **context
         "dataset": dataset,
         "class_name": load(version.content_id).attributes[-1].name,
         "newest": dataset.versions.defer("file").last(),
-        "other_pins": uses.pins_of(dataset).filter(course__in=mine).exclude(version=version),
+        "other_pins": uses.movable_pins(dataset).filter(course__in=mine).exclude(version=version),
         "manages": may_manage(user, dataset),
         "may_add": may_add(user),
     }

@@ -103,7 +103,7 @@ def _preview(
     request: Request, shown: DatasetDraft, preview: Preview, context: dict[str, Any]
 ) -> HttpResponse:
     given, parent = request.POST or None, shown.parent
-    choices = preview.found and ChoicesForm(preview.found, given)
+    choices = ChoicesForm(preview.found, given) if preview.found else None
     classes = ClassForm(preview, given)
     may_version = parent is not None and may_manage(request.user, parent.dataset)
     as_new = not may_version or (given or shown.details).get("target") == "new"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
@@ -18,7 +19,7 @@ _HEAVY_SHARE = 0.9
 @dataclass(frozen=True)
 class Finding:
     kind: str
-    """leak, identifier, constant, absent, duplicates, imbalance or overlap."""
+    """leak, identifier, constant, absent, spelling, duplicates, imbalance or overlap."""
     message: str
     """It may name a label, so it is not for students if the dataset is sealed."""
     attributes: tuple[str, ...] = ()
@@ -44,7 +45,7 @@ def check_health(data: Dataset) -> list[Finding]:
             data.attributes[column].name for column, found in enumerate(kinds) if found == kind
         ):
             findings.append(Finding(kind, advice.format(listed(names)), names))
-    return [*findings, *_duplicates(data), *_imbalance(data)]
+    return [*findings, *_spellings(data), *_duplicates(data), *_imbalance(data)]
 
 
 def check_overlap(training: Dataset, test: Dataset) -> list[Finding]:
@@ -89,6 +90,26 @@ def _gives_class(attribute: Attribute, values: Floats, data: Dataset) -> bool:
         return bool((np.diff(targets) >= 0).all() or (np.diff(targets) <= 0).all())
     # Each class has its own stretch of the values. A row number does that too, in a file sorted by class.
     return bool(new_class.sum() + 1 == len(np.unique(targets)) and (np.diff(order) < 0).any())
+
+
+def _spellings(data: Dataset) -> Iterator[Finding]:
+    twins = {each.name: pair for each in data.attributes if each.is_nominal and (pair := _twins(each.labels))}
+    if twins:
+        yield Finding(
+            "spelling",
+            f"Some labels of {listed(list(twins))} look like two spellings of one, such as "
+            f"{listed(next(iter(twins.values())))}. Learners take them to be unrelated.",
+            tuple(twins),
+        )
+
+
+def _twins(labels: tuple[str, ...]) -> tuple[str, ...]:
+    seen: dict[str, str] = {}
+    for label in labels:
+        first = seen.setdefault(" ".join(normalize("NFKC", label).casefold().split()).rstrip("."), label)
+        if first != label:
+            return first, label
+    return ()
 
 
 def _duplicates(data: Dataset) -> Iterator[Finding]:

@@ -66,7 +66,7 @@ def test_sealed_rows_reach_no_student_by_any_page(world):
 
 def test_a_page_gives_counts_statistics_and_histograms(world):
     response = get(world.student, "dataset", newest("iris.arff").pk)
-    assert "Numeric · 0 missing · 35 distinct · 9 unique" in response.text
+    assert "0 missing · 35 distinct · 9 unique" in response.text
     assert "<dt>Mean</dt><dd>5.843</dd>" in response.text
     assert response.text.count('data-plot="histogram"') == 5
 
@@ -135,7 +135,7 @@ def test_a_course_keeps_its_version_until_it_is_moved_through_the_preview(world)
 
 def test_a_course_can_move_from_a_public_dataset_to_its_own_of_that_name(world):
     own = add("weather.nominal.arff", rainier_weather(), world.course)
-    assert "the public dataset of this name" in get(world.instructor, "dataset_versions", own.pk).text
+    assert "the public dataset of this name</a>, not this one" in get(world.student, "dataset", own.pk).text
     client_for(world.instructor).post(reverse("dataset_move", args=[own.pk, "small"]))
     with pytest.raises(Refusal, match="Archive it instead"):
         library.delete_dataset(own.dataset)

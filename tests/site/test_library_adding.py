@@ -167,3 +167,10 @@ def test_filters_that_cannot_work_say_why(world):
     assert "no rows to publish" in publish(emptied, target="version").text
     same = drafted(world.admin, address, {"filters": ""})
     assert "Version 1 of boats.arff holds exactly this data" in publish(same, target="version").text
+
+
+def test_text_that_a_database_cannot_hold_is_refused_or_dropped(world):
+    escaped = b"@relation r\n@attribute a string\n@data\n'x\\000y'\n"
+    assert "Attribute 1 has a null character" in page(uploaded(world.admin, escaped, "r.arff"))
+    address = reverse("dataset_edit", args=[add("r.arff", escaped.replace(b"\\000", b"")).pk])
+    assert "is now &#x27;ab&#x27;" in page(drafted(world.admin, address, {"cell-1-1": "a\0b"}))

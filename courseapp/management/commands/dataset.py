@@ -65,7 +65,7 @@ class Command(SiteCommand):
         except EngineError as error:
             raise CommandError(f"{given.file}: {error}") from error
         names = [attribute.name for attribute in data.attributes]
-        inherited = parent and load(parent.content_id).attributes[-1].name
+        inherited = load(parent.content_id).attributes[-1].name if parent else names[-1]
         class_name = given.class_name or (inherited if inherited in names else names[-1])
         steps = [
             *reading_steps(given.file.name, choices),

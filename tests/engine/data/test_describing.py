@@ -130,3 +130,11 @@ def test_ranks_order_the_rows_as_their_values_do(rows):
     for ranks, column in zip(data.ranks, data.values.T, strict=True):
         assert (np.unique(ranks, return_inverse=True)[1] == np.unique(column, return_inverse=True)[1]).all()
         assert (ranks < rows).all()
+
+
+@pytest.mark.parametrize(
+    ("other", "found"), [("SAIL", True), ("sail.", True), ("\uff53ail", True), ("sails", False)]
+)
+def test_two_spellings_of_a_label_are_pointed_out(other, found):
+    findings = check_health(table(f"kind,length\nsail,1\nmotor,2\n{other},3\n"))
+    assert [each.attributes for each in findings if each.kind == "spelling"] == [("kind",)] * found
