@@ -1,8 +1,10 @@
 """Storing datasets, and finding the ones that a course may use."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from threading import Lock
+from typing import Any
 
+from cachetools import LRUCache, cached
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
@@ -19,13 +21,20 @@ from engine.data.credits import credits
 from engine.data.read import read_dataset
 from engine.data.tables.write import to_csv
 
+CACHED_BYTES = 500_000_000
 
-@lru_cache(maxsize=24)
+
+def _recent() -> "LRUCache[Any, engine.Dataset]":
+    """As many datasets as fit, each counted as at least a megabyte for what is worked out about it."""
+    return LRUCache(CACHED_BYTES, getsizeof=lambda data: data.values.nbytes + 1_000_000)
+
+
+@cached(_recent(), lock=Lock())
 def load(digest: str) -> engine.Dataset:
     return from_bytes(bytes(DatasetContent.objects.values_list("arrays", flat=True).get(pk=digest)))
 
 
-@lru_cache(maxsize=24)
+@cached(_recent(), lock=Lock())
 def with_class(digest: str, class_name: str = "") -> engine.Dataset:
     """The same object each time, so that what is worked out about it can be kept. No name means the last."""
     data = load(digest)
