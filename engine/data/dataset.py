@@ -12,7 +12,9 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.data.ordering import Borrowed, RowLists, orders_of
 from engine.errors import EngineError
+from engine.ranking import column_ranks
 
 AttributeType = Literal["numeric", "nominal", "string", "date"]
 
@@ -77,7 +79,9 @@ class Dataset:
         """These rows, in this order. Rows may repeat."""
         root, root_rows = (self, rows) if self.origin is None else (self.origin[0], self.origin[1][rows])
         values = self.values.take(rows, axis=0)
-        return replace(self, values=values, weights=self.weights[rows], origin=(root, root_rows))
+        return Dataset(
+            self.relation, self.attributes, values, self.weights[rows], self.class_index, (root, root_rows)
+        )
 
     def labelled(self) -> Dataset:
         """Without the instances whose class is missing."""
@@ -106,6 +110,8 @@ class Dataset:
     @cached_property
     def label_counts(self) -> Ints:
         """For each attribute its number of labels, and 0 if it is numeric."""
+        if self.origin is not None:
+            return self.origin[0].label_counts
         return np.array([len(attribute.labels) for attribute in self.attributes], np.int64)
 
     @cached_property
@@ -117,18 +123,18 @@ class Dataset:
         if self.origin is not None:
             root, rows = self.origin
             return root.ranks.take(rows, axis=1)
-        # NumPy sorts several times faster without NaN.
-        columns = np.fmin(self.values.T, np.inf, order="C")
-        ranks = np.empty(columns.shape, np.int64)
-        for column, rank, labels in zip(columns, ranks, self.label_counts.tolist(), strict=True):
-            if 0 < labels < len(self):
-                rank[:] = np.minimum(column, labels)
-            elif len(self):
-                order = column.argsort()
-                ordered = column[order]
-                rank[order[0]] = 0
-                rank[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
-        return ranks
+        return column_ranks(self.values)
+
+    @property
+    def borrowed_orders(self) -> Borrowed:
+        """What `engine.data.ordering.borrow_orders` needs to list these rows by each numeric attribute."""
+        root, rows = self.origin or (self, np.arange(len(self)))
+        return root._orders, np.ascontiguousarray(rows, np.int64)
+
+    @cached_property
+    def _orders(self) -> RowLists:
+        numeric = np.flatnonzero(self.label_counts == 0)
+        return orders_of(self.ranks, numeric) if len(numeric) else np.empty((0, 0), np.uint32)
 
     @cached_property
     def digest(self) -> str:

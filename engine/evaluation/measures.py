@@ -9,6 +9,7 @@ from engine.evaluation.predictions import Predictions
 from engine.evaluation.tally import Errors, confusion_of, errors_of, roc_areas
 from engine.lines import Line
 from engine.lines.evaluation import UNDEFINED_RATES_ARE_ZERO
+from engine.ranking import column_ranks
 
 
 def measures(predictions: Predictions, line: Line, costs: Floats | None = None) -> Json:
@@ -99,8 +100,7 @@ def _by_class(labels: tuple[str, ...], cells: Floats, areas: list[float], line: 
 
 
 def _areas(actual: Floats, weights: Floats, outputs: Floats) -> list[float]:
-    scores = np.ascontiguousarray(outputs.T)
-    areas: list[float] = roc_areas(actual, weights, scores, scores.argsort(axis=1)).tolist()
+    areas: list[float] = roc_areas(actual, weights, column_ranks(outputs)).tolist()
     return areas
 
 

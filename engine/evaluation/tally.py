@@ -60,27 +60,24 @@ def errors_of(
 
 
 @kernel
-def roc_areas(actual: Floats, weights: Floats, scores: Floats, orders: Ints) -> Floats:
+def roc_areas(actual: Floats, weights: Floats, ranks: Ints) -> Floats:
     """For each class, the chance that one of its instances outscores one of another; ties count half.
 
-    `scores` and `orders`, which sorts them, have a row for each class.
+    `ranks` has a row for each class, which ranks the instances by their scores for it.
     """
-    areas = np.empty(len(scores))
-    for label in range(len(scores)):
-        wins = positives = negatives = tied_positives = tied_negatives = 0.0
-        score = -np.inf
-        for row in orders[label]:
-            if scores[label, row] > score:
-                wins += tied_positives * (negatives + tied_negatives / 2)
-                negatives += tied_negatives
-                score, tied_positives, tied_negatives = scores[label, row], 0.0, 0.0
-            if actual[row] == label:
-                positives += weights[row]
-                tied_positives += weights[row]
-            else:  # Weka counts an instance with no class among the others.
-                tied_negatives += weights[row]
-        wins += tied_positives * (negatives + tied_negatives / 2)
-        areas[label] = wins / (positives * (negatives + tied_negatives))
+    areas, tied = np.empty(len(ranks)), np.zeros((len(actual), 2))
+    for label in range(len(ranks)):
+        highest = -1
+        for row in range(len(actual)):
+            # Weka counts an instance with no class among the others.
+            tied[np.uint64(ranks[label, row]), np.uint64(actual[row] == label)] += weights[row]
+            highest = max(highest, ranks[label, row])
+        wins = positives = negatives = 0.0
+        for rank in range(highest + 1):
+            wins += tied[rank, 1] * (negatives + tied[rank, 0] / 2)
+            negatives, positives = negatives + tied[rank, 0], positives + tied[rank, 1]
+            tied[rank, 0] = tied[rank, 1] = 0.0
+        areas[label] = wins / (positives * negatives)
     return areas
 
 

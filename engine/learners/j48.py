@@ -17,6 +17,7 @@ from engine.learners.c45.retrace import has_fractions
 from engine.learners.c45.scheme import DEFAULT_CONFIDENCE, C45Learner
 from engine.learners.c45.work import Settings, Table, prepare, table_of
 from engine.learners.trees.flat import Tree
+from engine.learners.trees.rows import has_missing
 from engine.lines import Line
 from engine.schemes.base import option
 
@@ -56,11 +57,13 @@ def _build(
     table: Table, settings: Settings, collapses: bool, raises: bool, laplace: bool
 ) -> tuple[Tree, Floats, Bools, bool]:
     rows, work, start, stop = prepare(table, settings.class_column)
-    fractional = has_fractions(rows, settings.class_column)
-    tree = grow(rows, work, settings, start, stop)
+    complete = not has_missing(rows, settings.class_column)
+    fractional = not complete or has_fractions(rows)
+    tree, rows = grow(rows, work, settings, start, stop)
     if collapses:
         collapse(tree)
-    raised = np.zeros(tree.used[0], np.bool_)
     if settings.prunes:
-        prune(rows, work, settings, tree, start, stop, raises, raised)
+        raised = prune(rows, work, settings, tree, start, stop, complete, raises)
+    else:
+        raised = np.zeros(tree.used[0], np.bool_)
     return tree, node_answers(tree, laplace), raised, fractional

@@ -10,7 +10,6 @@ from engine.errors import EngineError
 from engine.learners.base import Learner, Model
 from engine.learners.ripper.classes import class_order, learn_rules
 from engine.learners.ripper.rules import AT_LEAST, AT_MOST, EQUAL, Rule, first_covering
-from engine.learners.trees.rows import sorting_ranks
 from engine.learners.wrappers.wrapping import generator_of
 from engine.lines import Line
 from engine.lines.c45 import TIDY_RULES, TWO_ZEROS
@@ -41,7 +40,7 @@ class JRip(Learner):
         class_weights = np.bincount(labels, data.weights, data.class_count).astype(np.float64)
         order = class_order(class_weights, state)
         conditions, stops, verdicts, tallies = learn_rules(
-            (data.values, sorting_ranks(data), data.weights, data.label_counts, data.class_column),
+            (data.values, data.borrowed_orders, data.weights, data.label_counts, data.class_column),
             order,
             class_weights[order],
             state,

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Attribute, Dataset
+from engine.data.ordering import Borrowed, borrow_orders
 from engine.errors import EngineError
-from engine.kernel import fused, kernel
+from engine.kernel import fused, inner, kernel
 from engine.learners.base import Learner, Model
-from engine.learners.trees.rows import sort_by_rank, sorting_ranks
 from engine.lines import Line
 from engine.lines.c45 import EMPTY_COLUMNS_ARE_REFUSED
 from engine.printing import java_text
@@ -35,7 +35,7 @@ class OneR(Learner):
         if EMPTY_COLUMNS_ARE_REFUSED.on(line):
             _refuse_empty_columns(data)
         column, correct, verdicts, breaks = _best_rule(
-            data.values, sorting_ranks(data), data.label_counts, data.class_column, self.min_bucket
+            data.values, data.borrowed_orders, data.label_counts, data.class_column, self.min_bucket
         )
         if column < 0:
             raise EngineError("OneR needs an attribute, besides the class, that has some values.")
@@ -83,34 +83,36 @@ class OneRule(Model):
 
 @kernel
 def _best_rule(
-    values: Floats, ranks: Ints, label_counts: Ints, class_column: int, min_bucket: int
+    values: Floats, borrowed: Borrowed, label_counts: Ints, class_column: int, min_bucket: int
 ) -> tuple[int, int, Ints, Floats]:
     count, classes = len(values), label_counts[class_column]
-    class_of, order = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    class_of, orders = np.empty(count, np.uint32), np.empty((len(borrowed[0]), count + 1), np.uint32)
     for row in range(count):
         class_of[row] = values[row, class_column]
+    borrow_orders(borrowed, orders)
+    keys, labels, numeric = np.empty(count), np.empty(count, np.uint32), 0
     best = (-1, -1, np.empty(0, np.int64), np.empty(0))
     for column in range(values.shape[1]):
         if column == class_column:
             continue
         if label_counts[column]:
             correct, verdicts = _label_rule(values[:, column], class_of, label_counts[column], classes)
-            breaks = np.empty(0)
+            breaks = keys[:0]
         else:
-            sort_by_rank(ranks[column], order)
-            correct, verdicts, breaks = _interval_rule(
-                values[:, column], class_of, order, classes, min_bucket
-            )
+            for at in range(count):
+                keys[at], labels[at] = values[orders[numeric, at], column], class_of[orders[numeric, at]]
+            numeric += 1
+            correct, verdicts, breaks = _interval_rule(keys, labels, classes, min_bucket)
         if correct > best[1]:
             best = (column, correct, verdicts, breaks)
     return best
 
 
-@kernel
+@inner
 def _label_rule(column: Floats, class_of: Codes, labels: int, classes: int) -> tuple[int, Ints]:
-    counts = np.zeros((labels + 1, classes), np.int64)
+    counts, absent = np.zeros((labels + 1, classes), np.int64), float(labels)
     for row in range(len(column)):
-        counts[labels if np.isnan(column[row]) else int(column[row]), class_of[row]] += 1
+        counts[np.uint32(column[row] if column[row] < absent else absent), class_of[row]] += 1
     correct, verdicts = 0, np.empty(labels + 1, np.int64)
     for label in range(labels + 1):
         verdicts[label] = _commonest(counts, label)
@@ -120,60 +122,76 @@ def _label_rule(column: Floats, class_of: Codes, labels: int, classes: int) -> t
     return correct, verdicts
 
 
-@kernel
-def _interval_rule(
-    column: Floats, class_of: Codes, order: Codes, classes: int, min_bucket: int
-) -> tuple[int, Ints, Floats]:
-    """Each run of equal values joins the bucket before it, until that is full and the run disagrees with it.
+@inner
+def _interval_rule(keys: Floats, labels: Codes, classes: int, min_bucket: int) -> tuple[int, Ints, Floats]:
+    """The rule for sorted values and their classes. A column with no values scores -1.
 
-    Then neighbouring buckets of one class are joined. A column with no values scores -1.
+    Neighbouring buckets of one class are joined.
     """
-    counts, known = np.zeros((3, classes), np.int64), len(order)
-    while known and np.isnan(column[order[known - 1]]):
+    counts, known = np.zeros((3, classes), np.int64), len(keys)
+    while known and np.isnan(keys[known - 1]):
         known -= 1
-        counts[ABSENT, class_of[order[known]]] += 1
+        counts[ABSENT, labels[known]] += 1
     verdicts, breaks = np.empty(known + 1, np.int64), np.empty(known)
     if known == 0:
         return -1, verdicts, breaks
-    correct, intervals, leader, start = 0, 0, 0, 0
-    while start <= known:
-        stop, rival = start, 0
-        while stop < known and column[order[stop]] == column[order[start]]:
-            rival = _add(counts, RUN, class_of[order[stop]], rival)
-            stop += 1
-        if start == known or (start and rival != leader and counts[BUCKET, leader] >= min_bucket):
-            correct += counts[BUCKET, leader]
-            if intervals == 0 or verdicts[intervals - 1] != leader:
-                intervals += 1
-            verdicts[intervals - 1] = leader
-            if start == known:
-                break
-            breaks[intervals - 1] = (column[order[start - 1]] + column[order[start]]) / 2
-            for label in range(classes):
-                counts[BUCKET, label] = 0
-        for at in range(start, stop):
-            leader = _add(counts, BUCKET, class_of[order[at]], leader)
-            counts[RUN, class_of[order[at]]] = 0
-        start = stop
+    correct, intervals, start = 0, 0, 0
+    while start < known:
+        start, leader = _fill_bucket(keys[:known], labels, start, min_bucket, counts)
+        correct += counts[BUCKET, leader]
+        intervals += intervals == 0 or verdicts[intervals - 1] != leader
+        verdicts[intervals - 1] = leader
+        if start < known:
+            breaks[intervals - 1] = (keys[start - 1] + keys[start]) / 2
     absent = _commonest(counts, ABSENT)
-    verdicts[intervals] = absent if known < len(order) else NO_CLASS
+    verdicts[intervals] = absent if known < len(keys) else NO_CLASS
     return correct + counts[ABSENT, absent], verdicts[: intervals + 1], breaks[: intervals - 1]
 
 
 @fused
-def _add(counts: Ints, group: int, label: int, leader: int) -> int:
-    """Count one more of a class, and return the group's commonest: the first, if several tie."""
-    counts[group, label] += 1
-    ahead = counts[group, label] + (label < leader) > counts[group, leader]
-    return int(np.int64(label) if ahead else leader)
+def _fill_bucket(keys: Floats, labels: Codes, start: int, min_bucket: int, counts: Ints) -> tuple[int, int]:
+    """Take in runs of equal values until the bucket is full and one disagrees. Returns its stop and class."""
+    for label in range(counts.shape[1]):
+        counts[BUCKET, label] = 0
+    at, full = start, False
+    while at < len(keys) and not (full and keys[at] != keys[at - 1]):
+        counts[BUCKET, labels[at]] += 1
+        full |= counts[BUCKET, labels[at]] >= min_bucket
+        at += 1
+    # A run whose commonest class is the leader can't unseat it.
+    leader = _commonest(counts, BUCKET)
+    while at < len(keys):
+        if at + 1 == len(keys) or keys[at + 1] != keys[at]:
+            if labels[at] != leader:
+                break
+            counts[BUCKET, leader] += 1
+            at += 1
+            continue
+        stop = _count_run(keys, labels, at, counts)
+        if _commonest(counts, RUN) != leader:
+            break
+        counts[BUCKET, leader] += counts[RUN, leader]
+        at = stop
+    return at, leader
+
+
+@fused
+def _count_run(keys: Floats, labels: Codes, start: int, counts: Ints) -> int:
+    for label in range(counts.shape[1]):
+        counts[RUN, label] = 0
+    stop = start
+    while stop < len(keys) and keys[stop] == keys[start]:
+        counts[RUN, labels[stop]] += 1
+        stop += 1
+    return stop
 
 
 @fused
 def _commonest(counts: Ints, group: int) -> int:
-    best = 0
-    for label in range(counts.shape[1]):
-        if counts[group, label] > counts[group, best]:
-            best = label
+    """The first, if several tie."""
+    best, most = 0, counts[group, 0]
+    for label in range(1, counts.shape[1]):
+        best, most = label if counts[group, label] > most else best, max(most, counts[group, label])
     return best
 
 

@@ -15,16 +15,18 @@ def node_answers(tree: Tree, laplace: bool) -> Floats:
     """Each node's class probabilities. A leaf that no row reached is given its parent's counts."""
     used, classes = tree.used[0], tree.counts.shape[1]
     answers, extra = np.zeros((used, classes)), 1.0 if laplace else 0.0
-    waiting = [(0, 0)]
-    while waiting:
-        node, parent = waiting.pop()
-        source = node if tree.total[node] >= TOLERANCE else parent
+    parents = np.zeros(used, np.int64)  # One more than the parent's number, or 0 if pruning cut the node off.
+    parents[0] = 1
+    for node in range(used):  # Children come after their parents.
+        if parents[node] == 0:
+            continue
+        source = node if tree.total[node] >= TOLERANCE else parents[node] - 1
         total = tree.total[source] + extra * classes
         for label in range(classes):
             tree.counts[node, label] = tree.counts[source, label]
             answers[node, label] = (tree.counts[node, label] + extra) / total if total > 0 else 0.0
         for branch in range(tree.branches[node]):
-            waiting.append((tree.first_child[node] + branch, node))
+            parents[tree.first_child[node] + branch] = node + 1
     return answers
 
 

@@ -29,24 +29,26 @@ def choose_test(
     total = tree.total[node]
     if not may_split(tree, node, settings):
         return False
-    kinds, whole = _open(rows, work, start, stop, tree, node)
-    if work.bags.shape[1]:
+    kinds, units = _open(rows, work, start, stop, tree, node)
+    # The labels go first, since thresholds use the same working space.
+    if len(work.purities):
         fill_bags(rows, work, start, stop, kinds)
-    entropy, bag = node_entropy(work, kinds, total), 0
+        entropy, bag = node_entropy(work, kinds, total), 0
+        for attribute in range(len(work.label_counts)):
+            if work.label_counts[attribute] and attribute != settings.class_column:
+                absent = bag + work.label_counts[attribute]
+                _offer(
+                    work,
+                    attribute,
+                    total,
+                    best_label_split(work, settings, bag, absent, kinds, total, entropy),
+                )
+                bag = absent + 1
     for attribute in range(len(work.label_counts)):
-        if attribute == settings.class_column:
-            gain, information, pivot = -1.0, 0.0, 0.0
-        elif rows.list_of[attribute]:
-            gain, information, pivot = best_threshold(
-                rows, work, settings, attribute, start, stop, kinds, total, whole
-            )
-        else:
-            absent = bag + work.label_counts[attribute]
-            gain, information, pivot = best_label_split(work, settings, bag, absent, kinds, total, entropy)
-            bag = absent + 1
-        work.offers[attribute, GAIN] = gain / (LN2 * total)
-        work.offers[attribute, RATIO] = gain_ratio(gain, information)
-        work.offers[attribute, PIVOT] = pivot
+        if rows.list_of[attribute]:
+            split = best_threshold(rows, work, settings, attribute, start, stop, kinds, total, units)
+            _offer(work, attribute, total, split)
+    work.offers[settings.class_column, GAIN] = -1.0
 
     best = _best_offer(work, settings)
     if best < 0:
@@ -63,8 +65,16 @@ def choose_test(
 
 
 @fused
+def _offer(work: Work, attribute: int, total: float, split: tuple[float, float, float]) -> None:
+    gain, information, pivot = split
+    work.offers[attribute, GAIN] = gain / (LN2 * total)
+    work.offers[attribute, RATIO] = gain_ratio(gain, information)
+    work.offers[attribute, PIVOT] = pivot
+
+
+@fused
 def _open(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) -> tuple[int, bool]:
-    """Note each row's weight and kind. Returns the number of kinds, and whether the table of logs will do."""
+    """Note each row's weight and kind. Returns the number of kinds, and whether every weight is 1."""
     kinds = 0
     for label in range(tree.counts.shape[1]):
         work.kind_of_class[label] = 0
@@ -72,14 +82,13 @@ def _open(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) 
             work.kind_of_class[label] = kinds
             work.by_kind[IN_NODE, kinds] = tree.counts[node, label]
             kinds += 1
-    whole = tree.total[node] < len(work.logs)
+    units = True
     for at in range(np.uint64(start), np.uint64(stop)):
         row, weight = rows.lists[0, at], rows.weights[at]
         rows.weight_of[row] = weight
-        work.whole_weight_of[row] = int(weight)
         work.kind_of[row] = work.kind_of_class[work.class_of[row]]
-        whole &= work.whole_weight_of[row] == weight
-    return kinds, whole
+        units &= weight == 1
+    return kinds, units
 
 
 @fused

@@ -7,12 +7,12 @@ its rules' paths end to end.
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
+from engine.kernel import fused, inner, kernel
 from engine.learners.c45.partial import grow_partial
 from engine.learners.c45.retrace import has_fractions, retrace
 from engine.learners.c45.work import Settings, Table, Work, keep_first_branch, prepare
 from engine.learners.trees.flat import MISSING, TOLERANCE, Tree, branch_taken, new_tree
-from engine.learners.trees.rows import Rows, rows_with_room
+from engine.learners.trees.rows import Rows, has_missing
 
 
 @kernel
@@ -20,10 +20,10 @@ def learn_list(table: Table, settings: Settings) -> tuple[Tree, Ints, Floats]:
     """The tree, the paths and, if they were retraced, the counts to print."""
     rows, work, start, stop = prepare(table, settings.class_column)
     count, classes = len(work.class_of), len(work.kind_of_class)
-    retraces = has_fractions(rows, settings.class_column)
+    retraces = has_fractions(rows) or has_missing(rows, settings.class_column)
     tree, paths, shown = new_tree(64, classes), [0][:0], np.zeros((0, classes + 1))
     # The whole training set stays at the bottom of the lists, for placing thresholds.
-    rows, root = rows_with_room(rows, 2 * count), 0
+    root = 0
     while True:
         tree, rows = grow_partial(rows, work, settings, tree, root, start, stop)
         path = _widest_path(tree, root, settings.least)
@@ -41,7 +41,7 @@ def learn_list(table: Table, settings: Settings) -> tuple[Tree, Ints, Floats]:
         tree.used[0] += 1
 
 
-@kernel
+@inner
 def _lengthened(table: Floats, length: int) -> Floats:
     longer = np.zeros((length, table.shape[1]))
     for row in range(len(table)):
@@ -50,7 +50,7 @@ def _lengthened(table: Floats, length: int) -> Floats:
     return longer
 
 
-@lean
+@fused
 def _keep_only(tree: Tree, path: Ints) -> None:
     """Make plain leaves of the branches off a path, so that no time goes on retracing them."""
     for step in range(len(path) - 1):
@@ -61,7 +61,7 @@ def _keep_only(tree: Tree, path: Ints) -> None:
                 tree.branches[child] = tree.first_child[child] = 0
 
 
-@kernel
+@inner
 def _widest_path(tree: Tree, root: int, least: float) -> Ints:
     """The path to the explored leaf that covers most."""
     size = tree.used[0] - root
@@ -82,7 +82,7 @@ def _widest_path(tree: Tree, root: int, least: float) -> Ints:
     return path[:length]
 
 
-@kernel
+@inner
 def _set_aside(rows: Rows, work: Work, start: int, stop: int, tree: Tree, path: Ints) -> int:
     """Put what a rule leaves of each row just above the training set, and return where that stops."""
     kept = 0
@@ -95,7 +95,7 @@ def _set_aside(rows: Rows, work: Work, start: int, stop: int, tree: Tree, path: 
     return keep_first_branch(rows, work, start, stop, kept)
 
 
-@lean
+@fused
 def _coverage(tree: Tree, path: Ints, values: Floats) -> tuple[float, float]:
     """How much of a row a rule covers, multiplied up from the leaf and down from the root, as Weka does."""
     upwards, downwards = 1.0, 1.0

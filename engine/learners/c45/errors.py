@@ -2,7 +2,7 @@
 
 import math
 
-from engine.kernel import fused, lean
+from engine.kernel import fused
 from engine.learners.c45.tally import misclassified
 from engine.learners.c45.work import Settings
 from engine.learners.trees.flat import TOLERANCE, Tree
@@ -11,7 +11,7 @@ LENIENCE = 0.1 + TOLERANCE
 """The simpler of two trees is kept unless it is expected to make this many more errors."""
 
 
-@lean
+@fused
 def expected_errors(tree: Tree, node: int, settings: Settings) -> float:
     """The errors of `node` as a leaf, at the upper end of their confidence interval."""
     total, errors = tree.total[node], misclassified(tree, node)

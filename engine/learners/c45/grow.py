@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from engine.kernel import kernel
+from engine.kernel import fused, inner
 from engine.learners.c45.choose import choose_test, may_split
-from engine.learners.c45.tally import child_shares, misclassified, tally_fork, tally_leaf
+from engine.learners.c45.tally import child_shares, misclassified, take_branch_counts, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
 from engine.learners.trees.flat import Tree, new_tree, tree_with_room
-from engine.learners.trees.partition import partition
+from engine.learners.trees.partition import deal_rows, deal_sorted
 from engine.learners.trees.rows import Rows, rows_with_room
 
 NO_BETTER = 1e-3
 
 
-@kernel
-def grow(rows: Rows, work: Work, settings: Settings, start: int, stop: int) -> Tree:
-    """The root's span is left as it was."""
+@inner
+def grow(rows: Rows, work: Work, settings: Settings, start: int, stop: int) -> tuple[Tree, Rows]:
+    """The root's span is left as it was. Its children go above it, and all others over their parents."""
     kept, widest = stop, len(work.sizes)
-    tree = new_tree(64 + widest, len(work.kind_of_class))
+    tree = new_tree(64 + widest + (stop - start) // 8, len(work.kind_of_class))
     tally_leaf(rows, work, start, stop, tree, 0)
     waiting = [(0, start, stop)]
     while waiting:
@@ -29,16 +29,37 @@ def grow(rows: Rows, work: Work, settings: Settings, start: int, stop: int) -> T
         top = tally_fork(rows, work, start, stop, tree, node, max(start, kept))
         if top > len(rows.weights):
             rows = rows_with_room(rows, top)
-        partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
+        _hand_down(rows, work, settings, start, stop, tree, node)
         for branch in range(tree.branches[node] - 1, -1, -1):
-            child, start, stop = tree.first_child[node] + branch, work.starts[branch], work.stops[branch]
-            tally_leaf(rows, work, start, stop, tree, child)
-            if may_split(tree, child, settings):
-                waiting.append((child, start, stop))
-    return tree
+            if may_split(tree, tree.first_child[node] + branch, settings):
+                waiting.append((tree.first_child[node] + branch, work.starts[branch], work.stops[branch]))
+    return tree, rows
 
 
-@kernel
+@fused
+def _hand_down(
+    rows: Rows, work: Work, settings: Settings, start: int, stop: int, tree: Tree, node: int
+) -> None:
+    """Deal a node's rows to its children and tally them. Only those that may split need sorted lists."""
+    shares, known, splitting = child_shares(tree, node), 0, 0
+    deal_rows(rows, start, stop, shares, work.starts, work.stops)
+    for branch in range(len(shares)):
+        known += work.sizes[branch]
+    for branch in range(len(shares)):
+        child = tree.first_child[node] + branch
+        if known == stop - start:
+            take_branch_counts(work, branch, tree, child)
+        else:
+            tally_leaf(rows, work, work.starts[branch], work.stops[branch], tree, child)
+        if may_split(tree, child, settings):
+            splitting += 1
+        else:
+            work.stops[branch] = work.starts[branch]
+    if splitting:
+        deal_sorted(rows, start, stop, shares, work.starts, work.stops)
+
+
+@inner
 def collapse(tree: Tree) -> None:
     """Make a leaf of each subtree that fits the training data no better than a leaf would."""
     errors = np.zeros(tree.used[0])

@@ -1,17 +1,16 @@
 """Splits on a nominal attribute. Gains here are in nats, summed over the node's weight.
 
 Each label of each nominal attribute has a bag, and so do its missing values, after its last label.
+`work.masses` begins with the size of every bag, and then has each kind's weight in every bag.
 """
 
 import numpy as np
 
 from engine.kernel import fused
 from engine.learners.c45.work import IN_NODE, Settings, Work
-from engine.learners.trees.entropy import LN2, near_x_log_x
+from engine.learners.trees.entropy import LN2, near_x_log_x, near_x_log_x_of_each
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import Rows
-
-SIZE, PURITY, SIZE_TERM = range(3)
 
 
 @fused
@@ -22,26 +21,28 @@ def gain_ratio(gain: float, information: float) -> float:
 @fused
 def fill_bags(rows: Rows, work: Work, start: int, stop: int, kinds: int) -> None:
     """Weigh each kind in every bag, and find each bag's size and its sum of x·ln x over the kinds."""
-    count = np.uint64(work.bags.shape[1])
-    for kind in range(kinds):
-        of_kind = work.bags[kind]
-        for bag in range(count):
-            of_kind[bag] = 0.0
+    masses, purities, count = work.masses, work.purities, len(work.purities)
+    for cell in range((kinds + 1) * count):
+        masses[cell] = 0.0
     for at in range(np.uint64(start), np.uint64(stop)):
         row, weight = rows.lists[0, at], rows.weights[at]
-        of_kind, bags = work.bags[work.kind_of[row]], work.bags_of[row]
-        for place in range(np.uint64(len(bags))):
-            of_kind[bags[place]] += weight
-    sizes, purities, size_terms = work.by_bag[SIZE], work.by_bag[PURITY], work.by_bag[SIZE_TERM]
-    for bag in range(count):
-        sizes[bag] = purities[bag] = 0.0
+        first = np.uint64((work.kind_of[row] + 1) * count)
+        for place in range(work.bags_of.shape[1]):
+            masses[first + work.bags_of[row, place]] += weight
     for kind in range(kinds):
-        of_kind = work.bags[kind]
         for bag in range(count):
-            sizes[bag] += of_kind[bag]
-            purities[bag] += near_x_log_x(of_kind[bag])
+            masses[bag] += masses[_cell(work, kind, bag)]
+    near_x_log_x_of_each(masses, (kinds + 1) * count, work.terms)
     for bag in range(count):
-        size_terms[bag] = near_x_log_x(sizes[bag])
+        purities[bag] = work.terms[_cell(work, 0, bag)]
+    for kind in range(1, kinds):
+        for bag in range(count):
+            purities[bag] += work.terms[_cell(work, kind, bag)]
+
+
+@fused
+def _cell(work: Work, kind: int, bag: int) -> np.uint64:
+    return np.uint64((kind + 1) * len(work.purities) + bag)
 
 
 @fused
@@ -62,17 +63,17 @@ def best_label_split(
     """
     large, purity, size_terms = 0, 0.0, 0.0
     for bag in range(np.uint64(first), np.uint64(absent)):
-        large += work.by_bag[SIZE, bag] > settings.least - TOLERANCE
-        purity += work.by_bag[PURITY, bag]
-        size_terms += work.by_bag[SIZE_TERM, bag]
+        large += work.masses[bag] > settings.least - TOLERANCE
+        purity += work.purities[bag]
+        size_terms += work.terms[bag]
     if large < (1 if settings.binary else 2):
         return -1.0, 0.0, 0.0
-    known = total - work.by_bag[SIZE, absent]
+    known = total - work.masses[absent]
     if known < total:
         entropy = near_x_log_x(known)
         for kind in range(kinds):
-            entropy -= near_x_log_x(work.by_kind[IN_NODE, kind] - work.bags[kind, absent])
-    information = near_x_log_x(total) - work.by_bag[SIZE_TERM, absent]
+            entropy -= near_x_log_x(work.by_kind[IN_NODE, kind] - work.masses[_cell(work, kind, absent)])
+    information = near_x_log_x(total) - work.terms[absent]
     if settings.binary:
         return _one_against_rest(work, settings, first, absent, kinds, known, entropy, information)
     return _beyond_rounding(entropy + purity - size_terms), information - size_terms, 0.0
@@ -91,13 +92,17 @@ def _one_against_rest(
 ) -> tuple[float, float, float]:
     best, best_ratio = (-1.0, 0.0, 0.0), 0.0
     for bag in range(first, absent):
-        size = work.by_bag[SIZE, bag]
+        size = work.masses[bag]
         if min(size, known - size) <= settings.least - TOLERANCE:
             continue
-        size_terms = work.by_bag[SIZE_TERM, bag] + near_x_log_x(known - size)
-        gain = entropy + work.by_bag[PURITY, bag] - size_terms
+        size_terms = work.terms[bag] + near_x_log_x(known - size)
+        gain = entropy + work.purities[bag] - size_terms
         for kind in range(kinds):
-            gain += near_x_log_x(work.by_kind[IN_NODE, kind] - work.bags[kind, absent] - work.bags[kind, bag])
+            gain += near_x_log_x(
+                work.by_kind[IN_NODE, kind]
+                - work.masses[_cell(work, kind, absent)]
+                - work.masses[_cell(work, kind, bag)]
+            )
         gain = _beyond_rounding(gain)
         ratio = gain_ratio(gain, information - size_terms)
         if ratio - best_ratio > TOLERANCE:

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import fused, kernel
+from engine.kernel import fused, inner
 from engine.learners.c45.choose import choose_test
 from engine.learners.c45.errors import LENIENCE, expected_errors
 from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
 from engine.learners.trees.entropy import LN2, x_log_x
-from engine.learners.trees.flat import MISSING, TOLERANCE, Tree, tree_with_room
+from engine.learners.trees.flat import TOLERANCE, Tree, tree_with_room
 from engine.learners.trees.partition import partition
 from engine.learners.trees.rows import Rows, rows_with_room
 
@@ -21,7 +21,7 @@ TOO_SMALL = 1e9
 EXPLORE, DECIDE = range(2)
 
 
-@kernel
+@inner
 def grow_partial(
     rows: Rows, work: Work, settings: Settings, tree: Tree, root: int, start: int, stop: int
 ) -> tuple[Tree, Rows]:
@@ -42,7 +42,6 @@ def grow_partial(
             continue
         top = base = max(start, kept)
         tally_fork(rows, work, start, stop, tree, node, base)
-        _weigh_children(rows, work, start, stop, tree, node)
         waiting.append((DECIDE, node, start, stop))
         for branch in _purest_first(work, settings, tree, node)[::-1]:
             size, child = work.stops[branch] - work.starts[branch], tree.first_child[node] + branch
@@ -63,27 +62,14 @@ def _better_as_leaf(tree: Tree, node: int, settings: Settings) -> bool:
     return expected_errors(tree, node, settings) < as_is + LENIENCE
 
 
-@fused
-def _weigh_children(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) -> None:
-    """Add up the classes that a routed span gives to each fresh child."""
-    first = tree.first_child[node]
-    for at in range(start, stop):
-        row = rows.lists[0, at]
-        if rows.branch_of[row] != MISSING:
-            tree.counts[first + rows.branch_of[row], work.class_of[row]] += rows.weights[at]
-            continue
-        for child in range(first, first + tree.branches[node]):
-            tree.counts[child, work.class_of[row]] += tree.share[child] * rows.weights[at]
-
-
-@kernel
+@inner
 def _purest_first(work: Work, settings: Settings, tree: Tree, node: int) -> Ints:
     """The branches by rising entropy. Those too small to count come last."""
     count = tree.branches[node]
     entropies, order = np.empty(count), np.empty(count, np.int64)
     for branch in range(count):
         weight, entropy = work.branch_weights[branch], 0.0
-        for of_class in tree.counts[tree.first_child[node] + branch]:
+        for of_class in work.branch_counts[branch]:
             entropy -= x_log_x(work.logs, of_class)
         entropy = (entropy + x_log_x(work.logs, weight)) / (weight * LN2)
         entropies[branch] = entropy if weight > max(settings.least - TOLERANCE, 0.0) else TOO_SMALL

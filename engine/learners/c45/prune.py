@@ -5,63 +5,100 @@ import math
 import numpy as np
 
 from engine.arrays import Bools
-from engine.kernel import fused, inlined, kernel
+from engine.kernel import fused, inlined, inner
 from engine.learners.c45.errors import LENIENCE, expected_errors
+from engine.learners.c45.raising import change_with_siblings, errors_with, push
 from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
-from engine.learners.trees.flat import TOLERANCE, Tree, branch_taken
-from engine.learners.trees.partition import partition
-from engine.learners.trees.rows import Rows, has_missing, rows_with_room, unsorted
+from engine.learners.trees.flat import TOLERANCE, Tree
+from engine.learners.trees.partition import deal_rows, lay_out
+from engine.learners.trees.rows import Rows, rows_with_room, unsorted
 
 # What is next to be done at a node. After a subtree is raised, its nodes have new rows to recount.
 VISIT, RECOUNT, DECIDE = range(3)
 
 
-@kernel
+@inner
 def prune(
-    rows: Rows, work: Work, settings: Settings, tree: Tree, start: int, stop: int, raises: bool, raised: Bools
-) -> None:
-    """Marks in `raised` each node that gave way to its largest branch."""
-    rows, complete = unsorted(rows), not has_missing(rows, settings.class_column)
-    trial, errors = _with_blank_tallies(tree), np.zeros(tree.used[0])
-    # A node's span is kept until it is decided, so each entry also says where free space begins.
-    waiting = [(VISIT, 0, start, stop, stop)]
-    while waiting:
-        task, node, start, stop, free = waiting.pop()
+    rows: Rows,
+    work: Work,
+    settings: Settings,
+    tree: Tree,
+    start: int,
+    stop: int,
+    complete: bool,
+    raises: bool,
+) -> Bools:
+    """Returns which nodes gave way to their largest branch. If `complete`, no value is missing."""
+    rows, used, kept = unsorted(rows), tree.used[0], stop
+    # With whole rows of weight 1, each node's rows still lie where growing left them.
+    in_place = complete and _are_units(rows, start, stop)
+    trial, errors, raised = _with_blank_tallies(tree), np.zeros(used), np.zeros(used, np.bool_)
+    spans, waiting, trying = (
+        np.empty((used, 2), np.int64),
+        np.empty((used, 3), np.int64),
+        np.empty((used, 3), np.int64),
+    )
+    spans[0, 0], spans[0, 1] = start, stop
+    # Spans are kept until their parent is decided, so each entry also says where free space begins.
+    depth = push(waiting, 0, VISIT, 0, 2 * stop - start if in_place else stop)
+    while depth:
+        depth -= 1
+        task, node, free = waiting[depth, 0], waiting[depth, 1], waiting[depth, 2]
+        start, stop = spans[node, 0], spans[node, 1]
         if task == RECOUNT and tree.branches[node] == 0:
             tally_leaf(rows, work, start, stop, tree, node)
             tree.first_child[node] = 0  # Its counts no longer come from a split that it once had.
+        as_leaf = expected_errors(tree, node, settings) if task == DECIDE or tree.branches[node] == 0 else 0.0
         if tree.branches[node] == 0:
-            errors[node] = expected_errors(tree, node, settings)
+            errors[node] = as_leaf
         elif task != DECIDE:
-            waiting.append((DECIDE, node, start, stop, free))
-            top = tally_fork(rows, work, start, stop, tree, node, free)
-            if top > len(rows.weights):
-                rows = rows_with_room(rows, top)
-            partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
-            for branch in range(tree.branches[node] - 1, -1, -1):
-                child, begin, end = tree.first_child[node] + branch, work.starts[branch], work.stops[branch]
-                if task == VISIT and tree.branches[child] == 0:
-                    errors[child] = expected_errors(tree, child, settings)
-                else:
-                    waiting.append((task, child, begin, end, end))
+            depth = push(waiting, depth, DECIDE, node, free)
+            if task == VISIT and in_place:
+                _find_children(work, tree, node, max(start, kept))
+            else:
+                free = tally_fork(rows, work, start, stop, tree, node, free)
+                if free > len(rows.weights):
+                    rows = rows_with_room(rows, free)
+                deal_rows(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
+            for branch in range(tree.branches[node]):
+                child = tree.first_child[node] + branch
+                spans[child, 0], spans[child, 1] = work.starts[branch], work.stops[branch]
+                depth = push(waiting, depth, task, child, free)
         else:
-            as_leaf, as_is, as_raised = expected_errors(tree, node, settings), 0.0, math.inf
+            as_is, as_raised, largest = 0.0, math.inf, _largest_child(tree, node)
             for branch in range(tree.branches[node]):
                 as_is += errors[tree.first_child[node] + branch]
-            largest = _largest_child(tree, node)
             if raises and tree.branches[largest] and complete:
-                change = _change_with_siblings(rows, work, settings, tree, trial, node, largest, start, stop)
-                as_raised = errors[largest] + change
+                as_raised = errors[largest] + change_with_siblings(
+                    rows, work, settings, tree, trial, node, largest, spans
+                )
             elif raises and tree.branches[largest]:
-                as_raised, rows = _errors_with(rows, work, settings, trial, largest, start, stop, free)
+                push(trying, 0, largest, start, stop)
+                as_raised, rows = errors_with(rows, work, settings, trial, trying, free, as_is + LENIENCE)
             errors[node] = as_is
             if as_leaf < min(as_is, as_raised) + LENIENCE:
                 tree.branches[node], errors[node] = 0, as_leaf
             elif as_raised < as_is + LENIENCE:
                 _take_test(tree, node, largest)
                 raised[node] = True
-                waiting.append((RECOUNT, node, start, stop, free))
+                depth = push(waiting, depth, RECOUNT, node, free)
+    return raised
+
+
+@fused
+def _are_units(rows: Rows, start: int, stop: int) -> bool:
+    others = 0
+    for at in range(np.uint64(start), np.uint64(stop)):
+        others += rows.weights[at] != 1
+    return others == 0
+
+
+@fused
+def _find_children(work: Work, tree: Tree, node: int, base: int) -> None:
+    for branch in range(tree.branches[node]):
+        work.sizes[branch] = tree.total[tree.first_child[node] + branch]
+    lay_out(base, work.sizes, 0, child_shares(tree, node), work.starts, work.stops)
 
 
 @inlined
@@ -97,69 +134,3 @@ def _take_test(tree: Tree, node: int, child: int) -> None:
     tree.branches[node], tree.first_child[node] = tree.branches[child], tree.first_child[child]
     tree.attribute[node], tree.test[node] = tree.attribute[child], tree.test[child]
     tree.pivot[node] = tree.pivot[child]
-
-
-@fused
-def _change_with_siblings(
-    rows: Rows,
-    work: Work,
-    settings: Settings,
-    tree: Tree,
-    trial: Tree,
-    node: int,
-    child: int,
-    start: int,
-    stop: int,
-) -> float:
-    """How many more errors are expected of a child's subtree once it gets its siblings' rows.
-
-    With no values missing its own rows stay where they are, so only the leaves that gain rows change.
-    """
-    touched, count = rows.spare, 0
-    for at in range(start, stop):
-        row = rows.lists[0, at]
-        if _next_node(rows, tree, node, row) == child:
-            continue
-        leaf = child
-        while tree.branches[leaf]:
-            leaf = _next_node(rows, tree, leaf, row)
-        if trial.total[leaf] == 0 and rows.weights[at] > 0:
-            touched[count], count, trial.total[leaf] = leaf, count + 1, tree.total[leaf]
-            for label in range(tree.counts.shape[1]):
-                trial.counts[leaf, label] = tree.counts[leaf, label]
-        trial.total[leaf] += rows.weights[at]
-        trial.counts[leaf, work.class_of[row]] += rows.weights[at]
-    change = 0.0
-    for place in range(count):
-        leaf = int(np.int64(touched[place]))
-        change += expected_errors(trial, leaf, settings) - expected_errors(tree, leaf, settings)
-        trial.total[leaf] = 0.0
-    return change
-
-
-@fused
-def _next_node(rows: Rows, tree: Tree, node: int, row: int) -> int:
-    value = rows.columns[tree.attribute[node], row]
-    return int(tree.first_child[node] + branch_taken(tree.test[node], tree.pivot[node], value))
-
-
-@kernel
-def _errors_with(
-    rows: Rows, work: Work, settings: Settings, trial: Tree, root: int, start: int, stop: int, free: int
-) -> tuple[float, Rows]:
-    """The errors expected of the subtree at `root` if it had the rows `start:stop`."""
-    errors = 0.0
-    waiting = [(root, start, stop)]
-    while waiting:
-        node, start, stop = waiting.pop()
-        if trial.branches[node] == 0:
-            tally_leaf(rows, work, start, stop, trial, node)
-            errors += expected_errors(trial, node, settings)
-            continue
-        top = tally_fork(rows, work, start, stop, trial, node, max(start, free))
-        if top > len(rows.weights):
-            rows = rows_with_room(rows, top)
-        partition(rows, start, stop, child_shares(trial, node), work.starts, work.stops)
-        for branch in range(trial.branches[node] - 1, -1, -1):
-            waiting.append((trial.first_child[node] + branch, work.starts[branch], work.stops[branch]))
-    return errors, rows

@@ -8,25 +8,25 @@ every numeric attribute in turn, at that node and all above it, so this is the s
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import fused, kernel
-from engine.learners.c45.tally import child_shares, known_share, tally_known, tally_leaf, tally_missing
+from engine.kernel import fused, inner
+from engine.learners.c45.tally import child_shares, tally_known, tally_leaf, tally_missing
 from engine.learners.c45.work import Work
 from engine.learners.trees.flat import EACH_LABEL, MISSING, ONE_LABEL, Tree
-from engine.learners.trees.partition import lay_out, partition
-from engine.learners.trees.rows import Rows, has_missing, open_node, rows_with_room, unsorted
+from engine.learners.trees.partition import deal_rows, lay_out
+from engine.learners.trees.rows import Rows, open_node, rows_with_room, unsorted
 from engine.sorting import LAST, PENDING, quicksort
 
 
 @fused
-def has_fractions(rows: Rows, class_column: int) -> bool:
-    """Whether any node can get a weight that isn't whole. Ask before any node is opened."""
+def has_fractions(rows: Rows) -> bool:
+    """Whether any row has a weight that isn't whole. Ask before any node is opened."""
     fractions = 0
     for weight in rows.weight_of:
         fractions += weight != np.floor(weight)
-    return fractions > 0 or has_missing(rows, class_column)
+    return fractions > 0
 
 
-@kernel
+@inner
 def retrace(
     rows: Rows, work: Work, tree: Tree, root: int, start: int, stop: int, raised: Bools, shown: Floats
 ) -> None:
@@ -56,9 +56,12 @@ def retrace(
                 _sort(rows, attribute, start, stop, keys, order, pending)
             if attribute == (tree.attribute[node] if as_grown else last):
                 missing = tally_known(rows, work, start, stop, tree, node)
-                _show_known(rows, work, start, stop, tree, node, as_grown, shown)
-        _show_missing(rows, work, start, stop, tree, node, shown)
-        tally_missing(rows, work, start, stop, tree, node)
+                _as_reckoned(work, tree, node, as_grown)
+        _list_missing(rows, start, stop)
+        tally_missing(rows, work, missing, tree, node)
+        for branch in range(tree.branches[node]):
+            for label in range(tree.counts.shape[1]):
+                shown[tree.first_child[node] + branch, label] = work.branch_counts[branch, label]
         if pruned:
             tree.branches[node] = 0
             continue
@@ -67,7 +70,7 @@ def retrace(
         )
         if top > len(rows.weights):
             rows = rows_with_room(rows, top)
-        partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
+        deal_rows(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
         for branch in range(tree.branches[node] - 1, -1, -1):
             shown[tree.first_child[node] + branch, -1] = work.branch_weights[branch]
             waiting.append(
@@ -89,30 +92,21 @@ def _sort(
 
 
 @fused
-def _show_known(
-    rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int, as_grown: bool, shown: Floats
-) -> None:
-    first, weights = tree.first_child[node], work.branch_weights
-    for at in range(start, stop):
-        row = rows.lists[0, at]
-        if rows.branch_of[row] != MISSING:
-            shown[first + rows.branch_of[row], work.class_of[row]] += rows.weights[at]
-    # While a tree grows, "the rest" is found by subtraction, and a threshold's two sides are added last.
+def _as_reckoned(work: Work, tree: Tree, node: int, as_grown: bool) -> None:
+    """While a tree grows, "the rest" is found by subtraction, and a threshold's two sides are added last."""
+    weights, counts = work.branch_weights, work.branch_counts
     if as_grown and tree.test[node] == ONE_LABEL:
         weights[1] = tree.total[node] - weights[0]
         for label in range(tree.counts.shape[1]):
-            shown[first + 1, label] = tree.counts[node, label] - shown[first, label]
+            counts[1, label] = tree.counts[node, label] - counts[0, label]
     elif as_grown and tree.test[node] != EACH_LABEL:
         tree.total[node] = weights[0] + weights[1]
 
 
 @fused
-def _show_missing(
-    rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int, shown: Floats
-) -> None:
+def _list_missing(rows: Rows, start: int, stop: int) -> None:
+    """As `tally_known` does, but in the order that later sorting has left."""
+    missing = 0
     for at in range(start, stop):
-        row = rows.lists[0, at]
-        if rows.branch_of[row] == MISSING:
-            for branch in range(tree.branches[node]):
-                part = known_share(work, tree, node, branch) * rows.weights[at]
-                shown[tree.first_child[node] + branch, work.class_of[row]] += part
+        rows.spare[missing] = row = rows.lists[0, at]
+        missing += rows.branch_of[row] == MISSING

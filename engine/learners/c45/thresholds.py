@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.kernel import fused
-from engine.learners.c45.work import IN_NODE, KNOWN, LEFT, Settings, Work
-from engine.learners.trees.entropy import LN2, near_x_log_x
+from engine.learners.c45.work import IN_NODE, KNOWN, LEFT, RIGHT, Settings, Work
+from engine.learners.trees.entropy import LN2, near_x_log_x, near_x_log_x_of_each
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import RowLists, Rows, known_stop
 
@@ -16,6 +16,8 @@ VALUE_GAP = 1e-5
 SMALLEST = 5e-324
 LARGEST_DEMAND = 25.0
 """Each side must hold a tenth of an average class, but is never asked for more than this."""
+# The four weights at each place in a span: of the row's own kind on each side, then of all kinds.
+MOVED, STAYING, ON_LEFT, ON_RIGHT = range(4)
 
 
 @fused
@@ -28,7 +30,7 @@ def best_threshold(
     stop: int,
     kinds: int,
     total: float,
-    whole: bool,
+    units: bool,
 ) -> tuple[float, float, float]:
     """The gain, the split's own information, and the threshold. The gain is -1 if nothing is gained."""
     order, column = rows.lists[rows.list_of[attribute]], rows.columns[attribute]
@@ -47,16 +49,16 @@ def best_threshold(
     ):
         return -1.0, 0.0, 0.0
 
-    step = TOLERANCE * LN2 * total
-    if whole:
-        found = _scan_whole(rows, work, attribute, start, known_end, kinds, known, least - TOLERANCE, step)
+    order, step = order[start:known_end], TOLERANCE * LN2 * total
+    if units:
+        top, choices = _scan_units(work, order, column, kinds, least - TOLERANCE)
     else:
-        found = _scan_fractions(
-            rows, work, attribute, start, known_end, kinds, known, least - TOLERANCE, step
-        )
-    gain, cut, left, choices = found
-    if settings.charges_thresholds and gain > 0:
-        gain -= math.log(choices)
+        top, choices = _scan_weights(rows, work, order, column, kinds, known, least - TOLERANCE)
+    charge = work.logs[choices] / max(choices, 1) if settings.charges_thresholds else 0.0
+    if top - charge <= step:
+        return -1.0, 0.0, 0.0
+    cut = _best_cut(work.gains, top, step)
+    gain, left = work.gains[cut] - charge, cut + 1.0 if units else work.masses[4 * cut + ON_LEFT]
     if gain < step:
         return -1.0, 0.0, 0.0
     below, above = column[order[cut]], column[order[cut + 1]]
@@ -66,89 +68,77 @@ def best_threshold(
 
 
 @fused
-def _scan_whole(
-    rows: Rows,
-    work: Work,
-    attribute: int,
-    start: int,
-    stop: int,
-    kinds: int,
-    known: float,
-    least: float,
-    step: float,
-) -> tuple[float, int, float, int]:
-    """Move the rows leftwards one by one, keeping the gain up to date from the table of logarithms.
-
-    A cut replaces the best so far only if it gains `step` more. Returns the best gain, the last place
-    and the weight on its left, and the number of cuts that there were to choose from.
-    """
-    order, column, logs = rows.lists[rows.list_of[attribute]], rows.columns[attribute], work.logs
-    lefts, knowns = work.whole_by_kind[LEFT], work.whole_by_kind[KNOWN]
-    for kind in range(kinds):
-        lefts[kind], knowns[kind] = 0, work.by_kind[KNOWN, kind]
-    everything, fewest = np.uint64(known), np.uint64(math.ceil(least))
-    purity, left = logs[everything], np.uint64(0)
-    best, best_cut, best_left, choices = 0.0, start, left, 0
-    for at in range(np.uint64(start), np.uint64(stop - 1)):
-        row = order[at]
-        kind, weight = work.kind_of[row], work.whole_weight_of[row]
-        before = lefts[kind]
-        rest = knowns[kind] - before
-        lefts[kind] = before + weight
-        purity += (logs[before + weight] - logs[before]) + (logs[rest - weight] - logs[rest])
-        left += weight
-        if left < fewest or everything - left < fewest:
-            continue
-        is_cut = column[row] + VALUE_GAP < column[order[at + np.uint64(1)]]
-        choices += is_cut
-        gain = purity - (logs[left] + logs[everything - left])
-        if gain * is_cut > best + step:
-            best, best_cut, best_left = gain, int(np.int64(at)), left
-    return best, best_cut, float(best_left), choices
+def _best_cut(gains: Floats, top: float, step: float) -> int:
+    """From the left, a cut replaces the best so far only if it gains `step` more. `top` is the most."""
+    peak = 0
+    while gains[peak] < top - step:
+        peak += 1
+    if gains[peak] == top:
+        return peak
+    best, cut, at = 0.0, 0, 0
+    while top > best + step:
+        if gains[at] > best + step:
+            best, cut = gains[at], at
+        at += 1
+    return cut
 
 
 @fused
-def _scan_fractions(
-    rows: Rows,
-    work: Work,
-    attribute: int,
-    start: int,
-    stop: int,
-    kinds: int,
-    known: float,
-    least: float,
-    step: float,
-) -> tuple[float, int, float, int]:
-    """As `_scan_whole`, for any weights. It is in three loops so that the logarithms can be vectorised."""
-    order, column = rows.lists[rows.list_of[attribute], start:stop], rows.columns[attribute]
-    lefts, knowns, count = work.by_kind[LEFT], work.by_kind[KNOWN], np.uint64(stop - start - 1)
-    moved, staying, sides, mixing = work.terms[0], work.terms[1], work.terms[2], work.terms[3]
-    left = 0.0
+def _scan_units(work: Work, order: RowLists, column: Floats, kinds: int, least: float) -> tuple[float, int]:
+    """Move rows of weight 1 leftwards one by one, keeping the gain up to date from the table of logarithms.
+
+    Fills in `work.gains`, with 0 where no cut is allowed. Returns the highest, and the number of cuts.
+    """
+    logs, lefts, rights = work.logs, work.whole_by_kind[LEFT], work.whole_by_kind[RIGHT]
+    for kind in range(kinds):
+        lefts[kind], rights[kind] = 0, work.by_kind[KNOWN, kind]
+    one, count, fewest = np.uint64(1), np.uint64(len(order)), np.uint64(max(math.ceil(least), 1))
+    purity, value, top, choices = logs[count], column[order[0]], 0.0, 0
+    for at in range(count - fewest):
+        kind, left = work.kind_of[order[at]], at + one
+        before, rest = lefts[kind], rights[kind]
+        lefts[kind], rights[kind] = before + one, rest - one
+        purity += (logs[before + one] - logs[before]) + (logs[rest - one] - logs[rest])
+        last, value = value, column[order[left]]
+        is_cut = (last + VALUE_GAP < value) & (left >= fewest)
+        work.gains[at] = gain = (purity - (logs[left] + logs[count - left])) * is_cut
+        top, choices = gain if gain > top else top, choices + is_cut
+    return top, choices
+
+
+@fused
+def _scan_weights(
+    rows: Rows, work: Work, order: RowLists, column: Floats, kinds: int, known: float, least: float
+) -> tuple[float, int]:
+    """As `_scan_units`, for any weights. All the logarithms are taken at once, so as to be vectorised."""
+    lefts, knowns, masses, terms = work.by_kind[LEFT], work.by_kind[KNOWN], work.masses, work.terms
+    count, left = len(order) - 1, 0.0
     for at in range(count):
         kind, weight = work.kind_of[order[at]], rows.weight_of[order[at]]
-        left += weight
-        lefts[kind] += weight
-        moved[at], staying[at], sides[at] = lefts[kind], knowns[kind] - lefts[kind], left
-    for at in range(count):
-        moved[at] = near_x_log_x(moved[at]) + near_x_log_x(staying[at])
-    for at in range(count):
-        mixing[at] = near_x_log_x(sides[at]) + near_x_log_x(known - sides[at])
-
-    terms, purity = lefts, near_x_log_x(known)
+        left, moved = left + weight, lefts[kind] + weight
+        lefts[kind] = moved
+        masses[4 * at + MOVED], masses[4 * at + STAYING] = moved, knowns[kind] - moved
+        masses[4 * at + ON_LEFT], masses[4 * at + ON_RIGHT] = left, known - left
+    masses[4 * count] = known
     for each in range(kinds):
-        terms[each] = near_x_log_x(knowns[each])
-    best, best_cut, choices = 0.0, 0, 0
+        masses[4 * count + 1 + each] = knowns[each]
+    near_x_log_x_of_each(masses, 4 * count + 1 + kinds, terms)
+
+    purity, of_kind = terms[4 * count], terms[4 * count + 1 :]
+    value, top, choices = column[order[0]], 0.0, 0
     for at in range(count):
-        kind = work.kind_of[order[at]]
-        purity += moved[at] - terms[kind]
-        terms[kind] = moved[at]
-        if sides[at] <= least or known - sides[at] <= least:
-            continue
-        is_cut = column[order[at]] + VALUE_GAP < column[order[at + np.uint64(1)]]
-        choices += is_cut
-        if (purity - mixing[at]) * is_cut > best + step:
-            best, best_cut = purity - mixing[at], int(np.int64(at))
-    return best, start + best_cut, sides[best_cut], choices
+        kind, term = work.kind_of[order[at]], terms[4 * at + MOVED] + terms[4 * at + STAYING]
+        purity += term - of_kind[kind]
+        of_kind[kind] = term
+        last, value = value, column[order[at + 1]]
+        is_cut = (
+            (last + VALUE_GAP < value)
+            & (masses[4 * at + ON_LEFT] > least)
+            & (masses[4 * at + ON_RIGHT] > least)
+        )
+        work.gains[at] = gain = (purity - (terms[4 * at + ON_LEFT] + terms[4 * at + ON_RIGHT])) * is_cut
+        top, choices = gain if gain > top else top, choices + is_cut
+    return top, choices
 
 
 @fused
@@ -159,7 +149,10 @@ def observed_threshold(rows: Rows, attribute: int, threshold: float, tolerant: b
     largest = column[order[count - 1]]
     smaller = _count_below(order, column, largest, 0.0)
     if not tolerant or smaller == 0 or largest - column[order[smaller - 1]] > TOLERANCE:
-        return float(column[order[smaller]])  # The first of its equals, since -0 prints with its sign.
+        row = 0
+        while largest == 0 and column[row] != 0:  # The first zero stands, since -0 prints with its sign.
+            row += 1
+        return float(column[row] if largest == 0 else largest)
     # Among values that count as equal, the first in training order stands.
     largest = -math.inf
     for value in column:

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.kernel import kernel
-from engine.learners.trees.entropy import x_log_x_table
+from engine.data.ordering import Borrowed
+from engine.kernel import inner
+from engine.learners.trees.entropy import LANES, x_log_x_table
 from engine.learners.trees.partition import partition
-from engine.learners.trees.rows import Rows, root_rows, rows_with_room, sorting_ranks
+from engine.learners.trees.rows import Rows, root_rows
 
 
 class Settings(NamedTuple):
@@ -36,46 +37,50 @@ class Work(NamedTuple):
     logs: Floats
     class_of: NDArray[np.uint32]
     kind_of: NDArray[np.uint32]
-    whole_weight_of: NDArray[np.uint32]
     kind_of_class: Ints
     by_kind: Floats
     """Rows of a weight for each kind, named by the constants below."""
-    whole_by_kind: NDArray[np.uint64]
+    whole_by_kind: NDArray[np.uint32]
+    masses: Floats
+    """Weights whose x·ln x is wanted, end to end: the bags of a node, or the parts of a sorted span."""
     terms: Floats
-    """Rows of a number for each place in a span."""
+    """The x·ln x of each of `masses`."""
+    gains: Floats
+    """The gain of a cut after each place in a span."""
     bags_of: NDArray[np.uint32]
     """For each row, the bag that each nominal attribute puts it in."""
-    bags: Floats
-    """For each kind, its weight in each bag."""
-    by_bag: Floats
+    purities: Floats
+    """For each bag, the sum of x·ln x over the kinds."""
     offers: Floats
     """The gain, gain ratio and pivot of each attribute's best split. The gain is -1 if it has none."""
     sizes: Ints
     starts: Ints
     stops: Ints
     branch_weights: Floats
+    branch_counts: Floats
+    """For each branch of the node last routed, the weight of each class."""
 
 
-IN_NODE, KNOWN, LEFT = range(3)
+IN_NODE, KNOWN, LEFT, RIGHT = range(4)
 GAIN, RATIO, PIVOT = range(3)
 
 
-Table = tuple[Floats, Ints, Floats, Ints, Floats]
+Table = tuple[Floats, Borrowed, Floats, Ints, Floats]
 
 
 def table_of(data: Dataset) -> Table:
     """A dataset in the form that a kernel can be given."""
-    return data.values, sorting_ranks(data), data.weights, data.label_counts, x_log_x_table(len(data))
+    return data.values, data.borrowed_orders, data.weights, data.label_counts, x_log_x_table(len(data))
 
 
-@kernel
+@inner
 def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
     """Also returns the span of the rows that have a class.
 
     The others stay in the lists, below it: Weka lets them supply thresholds.
     """
-    values, ranks, weights, label_counts, logs = table
-    rows = root_rows(values, ranks, weights, label_counts, class_column)
+    values, borrowed, weights, label_counts, logs = table
+    rows = root_rows(values, borrowed, weights, label_counts)
     targets, classes = rows.columns[class_column], label_counts[class_column]
     widest = 2
     for labels in label_counts:
@@ -86,49 +91,53 @@ def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
         unlabelled += rows.branch_of[row]
         class_of[row] = 0 if rows.branch_of[row] else targets[row]
     bags_of, bags = _bags_of(values, label_counts, class_column)
+    count = len(targets)
+    room = max(4 * count + classes, (classes + 1) * bags) + 2 * LANES
     work = Work(
         label_counts,
         logs,
         class_of,
-        np.empty(len(targets), np.uint32),
-        np.empty(len(targets), np.uint32),
+        np.empty(count, np.uint32),
         np.empty(classes, np.int64),
         np.empty((3, classes)),
-        np.empty((3, classes), np.uint64),
-        np.empty((4, len(targets))),
+        np.empty((4, classes), np.uint32),
+        np.zeros(room),
+        np.empty(room),
+        np.empty(count),
         bags_of,
-        np.empty((classes, bags)),
-        np.empty((3, bags)),
+        np.empty(bags),
         np.empty((len(label_counts), 3)),
         np.empty(widest, np.int64),
         np.empty(widest, np.int64),
         np.empty(widest, np.int64),
         np.empty(widest),
+        np.empty((widest, classes)),
     )
-    count = len(targets)
     if not unlabelled:
         return rows, work, 0, count
-    rows = rows_with_room(rows, 2 * count)
     return rows, work, count, keep_first_branch(rows, work, 0, count, count - unlabelled)
 
 
-@kernel
+@inner
 def _bags_of(values: Floats, label_counts: Ints, class_column: int) -> tuple[NDArray[np.uint32], int]:
-    nominal = -1
-    for labels in label_counts:
-        nominal += labels > 0
-    bags_of, place, bags = np.empty((len(values), max(nominal, 0)), np.uint32), 0, 0
+    """Also returns the number of bags."""
+    columns, firsts = np.empty(len(label_counts), np.uint32), np.empty(len(label_counts), np.uint32)
+    absents, nominal, bags = np.empty(len(label_counts)), 0, 0
     for attribute, labels in enumerate(label_counts):
         if labels and attribute != class_column:
-            for row in range(len(values)):
-                bags_of[row, place] = bags + int(
-                    values[row, attribute] if values[row, attribute] < labels else labels
-                )
-            place, bags = place + 1, bags + labels + 1
+            columns[nominal], firsts[nominal], absents[nominal] = attribute, bags, labels
+            nominal, bags = nominal + 1, bags + labels + 1
+    bags_of = np.empty((len(values), nominal), np.uint32)
+    for row in range(len(values)):
+        for place in range(nominal):
+            value = values[row, columns[place]]
+            bags_of[row, place] = firsts[place] + np.int32(
+                value if value < absents[place] else absents[place]
+            )
     return bags_of, bags
 
 
-@kernel
+@inner
 def keep_first_branch(rows: Rows, work: Work, start: int, stop: int, size: int) -> int:
     """Put the `size` rows of a span that go down branch 0 just above the training set. Returns their stop."""
     base = len(work.class_of)

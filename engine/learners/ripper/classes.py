@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
+from engine.data.ordering import Borrowed
+from engine.kernel import fused, inner, kernel
 from engine.learners.ripper.lengths import Coding
 from engine.learners.ripper.rule_set import rules_for_class
 from engine.learners.ripper.rules import Rule, Task, sift, weigh
@@ -22,7 +23,7 @@ def class_order(class_weights: Floats, state: Ints) -> Ints:
 
 @kernel
 def learn_rules(
-    table: tuple[Floats, Ints, Floats, Ints, int],
+    table: tuple[Floats, Borrowed, Floats, Ints, int],
     order: Ints,
     class_weights: Floats,
     state: Ints,
@@ -51,15 +52,15 @@ def learn_rules(
     return _packed(task, order, found)
 
 
-@kernel
+@inner
 def _task(
-    table: tuple[Floats, Ints, Floats, Ints, int],
+    table: tuple[Floats, Borrowed, Floats, Ints, int],
     order: Ints,
     state: Ints,
     options: tuple[int, float, bool, bool],
 ) -> Task:
-    values, ranks, weights, label_counts, class_column = table
-    rows = root_rows(values, ranks, weights, label_counts, class_column)
+    values, borrowed, weights, label_counts, class_column = table
+    rows = root_rows(values, borrowed, weights, label_counts)
     rank_of, class_of, widest = np.empty(len(order), np.int64), np.empty(len(values), np.int64), 0
     for rank in range(len(order)):
         rank_of[order[rank]] = rank
@@ -84,7 +85,7 @@ def _task(
     )
 
 
-@lean
+@fused
 def _conditions_on_offer(task: Task, two_zeros: bool) -> float:
     """One for each label, and two for each distinct number."""
     count = 0
@@ -103,7 +104,7 @@ def _conditions_on_offer(task: Task, two_zeros: bool) -> float:
     return float(count)
 
 
-@kernel
+@inner
 def _packed(task: Task, order: Ints, found: list[tuple[Rule, int, Ints]]) -> tuple[Rule, Ints, Ints, Floats]:
     size = 0
     for rule, _, _ in found:

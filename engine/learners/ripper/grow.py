@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import fused, kernel
+from engine.kernel import fused, inner
 from engine.learners.ripper.rules import (
     AT_LEAST,
     AT_MOST,
@@ -26,7 +26,7 @@ Offer = tuple[float, int, int, float, float, float]
 """A condition's gain, attribute, comparison and value, and the weight that it covers: all, then positive."""
 
 
-@kernel
+@inner
 def grown(task: Task, rule: Rule, rows: Ints) -> Rule:
     """`rule` with more conditions. It must cover all of `rows`."""
     total, positive = weigh(task, rows)
@@ -145,7 +145,7 @@ def _tests(rule: Rule, attribute: int) -> bool:
     return found
 
 
-@kernel
+@inner
 def _extended(rule: Rule, attribute: int, comparison: int, value: float) -> Rule:
     longer = np.empty((len(rule) + 1, 3))
     for at in range(len(rule)):

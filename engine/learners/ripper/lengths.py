@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel, lean
+from engine.kernel import fused, inner
 from engine.learners.ripper.rules import Rule, Task, conditions_met
 from engine.learners.trees.entropy import LN2
 from engine.learners.trees.flat import TOLERANCE
@@ -29,7 +29,7 @@ class Coding(NamedTuple):
     checks_error: bool
 
 
-@kernel
+@inner
 def ledger_of(task: Task, earlier: Floats, rules: list[Rule], rows: Ints) -> Floats:
     """The rows of `earlier`, followed by those for `rules` on the `rows` that it leaves."""
     first = len(earlier)
@@ -70,7 +70,7 @@ def _subset_bits(size: float, chosen: float, chance: float) -> float:
     return (-chosen * _log2(chance) if chance > TOLERANCE else 0.0) - (size - chosen) * _log2(1 - chance)
 
 
-@lean
+@fused
 def rule_bits(coding: Coding, size: float) -> float:
     if size == 0:
         return 0.0
@@ -80,7 +80,7 @@ def rule_bits(coding: Coding, size: float) -> float:
     return REDUNDANCY * (bits + _subset_bits(coding.conditions, size, size / coding.conditions))
 
 
-@lean
+@fused
 def exception_bits(coding: Coding, covered: float, uncovered: float, wrong: float, missed: float) -> float:
     """The bits to point out the errors. The larger side is coded by the number expected of it."""
     if covered - uncovered > TOLERANCE:
@@ -94,7 +94,7 @@ def exception_bits(coding: Coding, covered: float, uncovered: float, wrong: floa
     return _log2(covered + uncovered + 1) + inside + outside
 
 
-@lean
+@fused
 def totals_of(ledger: Floats) -> Totals:
     """The weight covered, uncovered, wrongly covered and wrongly uncovered."""
     covered, wrong = 0.0, 0.0
@@ -104,7 +104,7 @@ def totals_of(ledger: Floats) -> Totals:
     return covered, ledger[-1, COVERED], wrong, ledger[-1, RIGHT]
 
 
-@lean
+@fused
 def try_dropping(coding: Coding, totals: Totals, entry: Floats) -> tuple[float, Totals]:
     """The bits saved by dropping a rule and the totals after that, or NaN if it should stay."""
     covered, uncovered, wrong, missed = totals
@@ -120,7 +120,7 @@ def try_dropping(coding: Coding, totals: Totals, entry: Floats) -> tuple[float, 
     return math.nan, totals
 
 
-@lean
+@fused
 def least_bits(coding: Coding, ledger: Floats, first: int) -> float:
     """The length of the exceptions, less what dropping any of the rules from `first` on would save."""
     totals, savings = totals_of(ledger), 0.0

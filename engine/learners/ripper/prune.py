@@ -3,13 +3,13 @@
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import kernel
+from engine.kernel import inner
 from engine.learners.ripper.rules import Rule, Task, conditions_met, weigh
 from engine.learners.trees.flat import TOLERANCE
 from engine.random import shuffle
 
 
-@kernel
+@inner
 def dealt(task: Task, rows: Ints) -> Ints:
     """Shuffle each class, then deal the rows out to the folds. The last fold is for pruning."""
     places = np.zeros(task.label_counts[task.class_column] + 1, np.int64)
@@ -32,7 +32,7 @@ def dealt(task: Task, rows: Ints) -> Ints:
     return result
 
 
-@kernel
+@inner
 def pruned(task: Task, rule: Rule, rows: Ints, by_accuracy: bool) -> Rule:
     """A new rule is judged by its precision, and one that is to replace another by its accuracy."""
     total, positive = weigh(task, rows)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel
+from engine.kernel import inner
 from engine.learners.ripper.grow import grown
 from engine.learners.ripper.lengths import (
     COVERED,
@@ -26,7 +26,7 @@ PATIENCE = 64.0
 """Rules are added until the description is this many bits longer than the shortest seen."""
 
 
-@kernel
+@inner
 def rules_for_class(task: Task, coding: Coding, rows: Ints, passes: int) -> tuple[list[Rule], Ints]:
     """Also returns the rows, in the order that the next class will meet those that are left."""
     rules, left = [np.empty((0, 3))][:0], rows
@@ -38,7 +38,7 @@ def rules_for_class(task: Task, coding: Coding, rows: Ints, passes: int) -> tupl
     return rules, left if rules else rows
 
 
-@kernel
+@inner
 def _one_pass(task: Task, coding: Coding, old: list[Rule], left: Ints, ready: bool) -> list[Rule]:
     """Reconsider the `old` rules, then cover what they leave. If `ready`, the rows are already dealt."""
     total, positive = weigh(task, left)
@@ -75,7 +75,7 @@ def _one_pass(task: Task, coding: Coding, old: list[Rule], left: Ints, ready: bo
                 return rules + old[place + 2 :]
 
 
-@kernel
+@inner
 def _best_version(
     task: Task, coding: Coding, entries: Floats, rules: list[Rule], rows: Ints, cut: int
 ) -> Rule:
@@ -97,12 +97,12 @@ def _best_version(
     return revision if costs[1] <= costs[2] else replacement
 
 
-@kernel
+@inner
 def _cost(coding: Coding, ledger: Floats, place: int) -> float:
     return least_bits(coding, ledger, place + 1) + rule_bits(coding, ledger[place, SIZE])
 
 
-@kernel
+@inner
 def _without_last(ledger: Floats) -> Floats:
     """The ledger as it was before its last rule."""
     shorter = ledger[:-1].copy()
@@ -111,7 +111,7 @@ def _without_last(ledger: Floats) -> Floats:
     return shorter
 
 
-@kernel
+@inner
 def _without_costly(task: Task, coding: Coding, rules: list[Rule], rows: Ints) -> list[Rule]:
     """Drop, from the last rule back, each that lengthens the description."""
     ledger = ledger_of(task, np.empty((0, 4)), rules, rows)

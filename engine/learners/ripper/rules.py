@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel, lean
+from engine.kernel import fused, inner, kernel
 from engine.learners.trees.rows import RowLists
 
 Rule = Floats
@@ -60,7 +60,7 @@ def conditions_met(rule: Rule, columns: Floats, row: int) -> int:
     return len(rule)
 
 
-@kernel
+@inner
 def sift(rule: Rule, columns: Floats, rows: Ints) -> tuple[Ints, Ints]:
     """The rows that a rule covers, and the rest, both in order."""
     covered, rest = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
@@ -71,7 +71,7 @@ def sift(rule: Rule, columns: Floats, rows: Ints) -> tuple[Ints, Ints]:
     return covered[:taken], rest[: len(rows) - taken]
 
 
-@lean
+@fused
 def weigh(task: Task, rows: Ints) -> tuple[float, float]:
     """The weight of these rows, and of the positive ones among them."""
     total, positive = 0.0, 0.0

@@ -7,8 +7,10 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.kernel import fused, inlined, kernel
+from engine.logarithm import log
 
 LN2 = math.log(2)
+LANES = 8
 ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
@@ -26,7 +28,7 @@ def _table(bits: int) -> Floats:
 def _tabulate(size: int) -> Floats:
     table = np.zeros(size)
     for x in range(1, size):
-        table[x] = x * math.log(x)
+        table[x] = x * log(float(x))
     return table
 
 
@@ -36,7 +38,7 @@ def x_log_x(table: Floats, x: float) -> float:
     whole = int(x)
     if whole == x and 0 <= whole < len(table):
         return float(table[np.uint64(whole)])
-    return x * math.log(x) if x > 0 else 0.0
+    return x * log(x) if x > 0 else 0.0
 
 
 @inlined
@@ -56,7 +58,16 @@ def near_x_log_x(x: float) -> float:
     m = np.int64(bits - (exponent << 52)).view(np.float64)
     s = (m - 1) / (m + 1)
     z = s * s
-    series = 2 + z * (
-        2 / 3 + z * (2 / 5 + z * (2 / 7 + z * (2 / 9 + z * (2 / 11 + z * (2 / 13 + z * (2 / 15))))))
+    zz = z * z
+    # In pairs, which the processor can work on side by side.
+    series = ((2 + z * (2 / 3)) + zz * (2 / 5 + z * (2 / 7))) + (zz * zz) * (
+        (2 / 9 + z * (2 / 11)) + zz * (2 / 13 + z * (2 / 15))
     )
     return float(x * (np.int32(exponent) * LN2 + s * series))
+
+
+@fused
+def near_x_log_x_of_each(xs: Floats, count: int, terms: Floats) -> None:
+    """Works in whole vectors, since a leftover costs as much as one, so both need `LANES` cells to spare."""
+    for at in range((count + LANES - 1) // LANES * LANES):
+        terms[at] = near_x_log_x(xs[at])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inlined, kernel
+from engine.kernel import fused, inlined, inner, kernel
 
 # The tests that a node can make of its attribute. All but EACH_LABEL send what passes down branch 0.
 EACH_LABEL = 0
@@ -60,7 +60,7 @@ def copy_node(source: Tree, node: int, target: Tree, place: int) -> None:
         target.counts[place, column] = source.counts[node, column]
 
 
-@kernel
+@inner
 def tree_with_room(tree: Tree, extra: int) -> Tree:
     """This tree, or a larger copy if it has no room for `extra` more nodes."""
     used = tree.used[0]
@@ -84,7 +84,7 @@ def branch_out(tree: Tree, node: int, attribute: int, test: int, pivot: float, b
     tree.used[0] += branches
 
 
-@kernel
+@fused
 def branch_taken(test: int, pivot: float, value: float) -> int:
     if np.isnan(value):
         return MISSING

@@ -3,12 +3,12 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel
+from engine.kernel import fused, lean
 from engine.learners.trees.flat import MISSING
 from engine.learners.trees.rows import Rows
 
 
-@kernel
+@fused
 def lay_out(base: int, sizes: Ints, missing: int, shares: Floats, starts: Ints, stops: Ints) -> int:
     """Stack the children's spans from `base` with the first on top, and return the top.
 
@@ -21,32 +21,61 @@ def lay_out(base: int, sizes: Ints, missing: int, shares: Floats, starts: Ints, 
     return base
 
 
-@kernel
-def partition(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, cursors: Ints) -> None:
-    """Write the children of an opened and routed span at `starts`, which may overlap it.
+@lean
+def partition(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, stops: Ints) -> None:
+    """Write the children of an opened and routed span at `starts`, which may overlap it, and set `stops`."""
+    deal_rows(rows, start, stop, shares, starts, stops)
+    deal_sorted(rows, start, stop, shares, starts, stops)
 
-    `cursors` is working space, and ends up holding the children's stops.
-    """
-    count = stop - start
-    for each in range(len(rows.lists)):
-        for at in range(np.uint64(count)):
-            rows.spare[at] = rows.lists[each, np.uint64(start) + at]
-        for branch in range(len(shares)):
-            cursors[branch] = starts[branch]
-        if len(shares) == 2:
-            _deal_in_two(rows, each, count, shares, cursors)
-        else:
-            _deal(rows, each, count, shares, cursors)
+
+@fused
+def deal_rows(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, stops: Ints) -> None:
+    """The first half of `partition`: list 0 and its weights."""
+    count = _lift(rows, 0, start, stop)
     for branch in range(len(shares)):
-        for at in range(np.uint64(starts[branch]), np.uint64(cursors[branch])):
-            row = rows.lists[0, at]
-            rows.weights[at] = rows.weight_of[row] * (
-                shares[branch] if rows.branch_of[row] == MISSING else 1.0
+        stops[branch] = starts[branch]
+    for at in range(np.uint64(count)):
+        row = rows.spare[at]
+        taken = rows.branch_of[row]
+        if taken != MISSING:
+            place = np.uint64(stops[np.uint32(taken)])
+            stops[np.uint32(taken)] += 1
+            rows.lists[0, place], rows.weights[place] = row, rows.weight_of[row]
+            continue
+        for branch in range(len(shares)):
+            if shares[branch] > 0:
+                place = np.uint64(stops[branch])
+                stops[branch] += 1
+                rows.lists[0, place], rows.weights[place] = row, rows.weight_of[row] * shares[branch]
+
+
+@fused
+def deal_sorted(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, stops: Ints) -> None:
+    """The second half: the sorted lists. One of two children is passed over if its span has been emptied."""
+    for each in range(1, len(rows.lists)):
+        count = _lift(rows, each, start, stop)
+        if len(shares) > 2:
+            _deal(rows, each, count, shares, starts, stops)
+            continue
+        for branch in range(len(shares)):
+            _sieve(
+                rows, each, branch, MISSING if shares[branch] > 0 else branch, starts[branch], stops[branch]
             )
 
 
 @fused
-def _deal(rows: Rows, each: int, count: int, shares: Floats, cursors: Ints) -> None:
+def _lift(rows: Rows, each: int, start: int, stop: int) -> int:
+    """Copy a span out of the way of its children."""
+    span, spare = rows.lists[each, start:stop], rows.spare
+    for at in range(len(span)):
+        spare[at] = span[at]
+    return stop - start
+
+
+@fused
+def _deal(rows: Rows, each: int, count: int, shares: Floats, starts: Ints, cursors: Ints) -> None:
+    for branch in range(len(shares)):
+        cursors[branch] = starts[branch]
     for at in range(np.uint64(count)):
         row = rows.spare[at]
         taken = rows.branch_of[row]
@@ -61,21 +90,10 @@ def _deal(rows: Rows, each: int, count: int, shares: Floats, cursors: Ints) -> N
 
 
 @fused
-def _deal_in_two(rows: Rows, each: int, count: int, shares: Floats, cursors: Ints) -> None:
-    """The usual case, with both cursors in registers and no jump that depends on the side."""
-    left, right = cursors[0], cursors[1]
-    for at in range(np.uint64(count)):
-        row = rows.spare[at]
-        taken = rows.branch_of[row]
-        if taken != MISSING:
-            rows.lists[each, np.uint64(left + (right - left) * taken)] = row
-            left += 1 - taken
-            right += taken
-            continue
-        if shares[0] > 0:
-            rows.lists[each, left] = row
-            left += 1
-        if shares[1] > 0:
-            rows.lists[each, right] = row
-            right += 1
-    cursors[0], cursors[1] = left, right
+def _sieve(rows: Rows, each: int, branch: int, also: int, start: int, stop: int) -> None:
+    """Fill a child's span with the rows that take `branch` or `also`, with no jump that depends on a row."""
+    at, place = np.uint64(0), np.uint64(start)
+    while place < np.uint64(stop):
+        rows.lists[each, place] = row = rows.spare[at]
+        place += np.uint64((rows.branch_of[row] == branch) | (rows.branch_of[row] == also))
+        at += np.uint64(1)

@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.data.dataset import Dataset
-from engine.kernel import inlined, kernel, lean
+from engine.data.ordering import Borrowed, borrow_orders
+from engine.data.ordering import RowLists as RowLists
+from engine.data.ordering import sort_by_rank as sort_by_rank
+from engine.kernel import fused, inlined, inner, kernel
 from engine.learners.trees.flat import MISSING, Tree, branch_taken
-
-# Unsigned, so that indexing by a row needs no test for a negative index.
-RowLists = NDArray[np.uint32]
 
 
 class Rows(NamedTuple):
@@ -34,28 +33,16 @@ class Rows(NamedTuple):
     spare: RowLists
 
 
-def sorted_rows(data: Dataset) -> Rows:
-    """The root's rows, as the span `0:len(data)`."""
-    return root_rows(data.values, sorting_ranks(data), data.weights, data.label_counts, data.class_column)
-
-
-def sorting_ranks(data: Dataset) -> Ints:
-    """The dataset's ranks, or none if it has no numeric attribute to sort."""
-    sizes = data.label_counts.tolist()
-    del sizes[data.class_column]
-    return data.ranks if 0 in sizes else np.empty((0, 0), np.int64)
-
-
-@kernel
-def root_rows(values: Floats, ranks: Ints, weights: Floats, label_counts: Ints, class_column: int) -> Rows:
-    """With no `ranks`, there is only list 0."""
+@inner
+def root_rows(values: Floats, borrowed: Borrowed, weights: Floats, label_counts: Ints) -> Rows:
+    """The root's rows, as the span `0:len(values)`, with room for its children above."""
     count, width = values.shape
     list_of, lists = np.zeros(width, np.int64), 1
-    for attribute in range(len(ranks)):
-        if label_counts[attribute] == 0 and attribute != class_column:
+    for attribute in range(width):
+        if label_counts[attribute] == 0:
             list_of[attribute] = lists
             lists += 1
-    room = count + count // 4 + 1
+    room = 2 * count + count // 2 + 1
     rows = Rows(
         np.empty((lists, room), np.uint32),
         np.empty(room),
@@ -70,31 +57,11 @@ def root_rows(values: Floats, ranks: Ints, weights: Floats, label_counts: Ints, 
         rows.weights[row] = rows.weight_of[row] = weights[row]
         for attribute in range(width):
             rows.columns[attribute, row] = values[row, attribute]
-    for attribute in range(width):
-        if list_of[attribute]:
-            sort_by_rank(ranks[attribute], rows.lists[list_of[attribute]])
+    borrow_orders(borrowed, rows.lists[1:])
     return rows
 
 
-@kernel
-def sort_by_rank(ranks: Ints, order: RowLists) -> None:
-    """A counting sort, which keeps equal values in training order."""
-    highest = 0
-    for row in range(len(ranks)):
-        highest = max(highest, ranks[row])
-    place = np.zeros(highest + 1, np.uint32)
-    for row in range(len(ranks)):
-        place[np.uint64(ranks[row])] += 1
-    before = 0
-    for rank in range(highest + 1):
-        before, place[rank] = before + place[rank], before
-    for row in range(len(ranks)):
-        cell = np.uint64(ranks[row])
-        order[place[cell]] = row
-        place[cell] += 1
-
-
-@kernel
+@inner
 def rows_with_room(rows: Rows, needed: int) -> Rows:
     """These rows, or a larger copy if the lists are shorter than `needed`."""
     count, room = rows.lists.shape
@@ -149,7 +116,7 @@ def unsorted(rows: Rows) -> Rows:
     return Rows(lists, rows.weights, rows.list_of, rows.columns, rows.weight_of, rows.branch_of, rows.spare)
 
 
-@lean
+@fused
 def has_missing(rows: Rows, class_column: int) -> bool:
     missing = 0
     for attribute in range(len(rows.columns)):

@@ -19,21 +19,27 @@ def walk(tree: Tree) -> Iterator[tuple[int, int, int, int]]:
         child = first_child[parent] + branch
         yield depth, parent, branch, child
         if branches[child]:
-            waiting += [(depth + 1, child, each) for each in reversed(range(branches[child]))]
+            waiting += [(depth + 1, child, each) for each in range(branches[child] - 1, -1, -1)]
 
 
 def tree_size(tree: Tree) -> tuple[int, int]:
     """The number of leaves, and of all nodes."""
-    nodes = [0, *(child for *_, child in walk(tree))]
-    return int((tree.branches[nodes] == 0).sum()), len(nodes)
+    branches, first_child = tree.branches.tolist(), tree.first_child.tolist()
+    nodes, forks = [0], 0
+    for node in nodes:
+        if branches[node]:
+            nodes += range(first_child[node], first_child[node] + branches[node])
+            forks += 1
+    return len(nodes) - forks, len(nodes)
 
 
 def tree_text(tree: Tree, condition: BranchText, leaf: NodeText) -> str:
     """Each branch on a new line, with its leaf after it. A tree with no branches is its leaf alone."""
-    if not tree.branches[0]:
+    branches = tree.branches.tolist()
+    if not branches[0]:
         return leaf(0)
     return "".join(
-        f"\n{'|   ' * depth}{condition(parent, branch)}{'' if tree.branches[child] else leaf(child)}"
+        f"\n{'|   ' * depth}{condition(parent, branch)}{'' if branches[child] else leaf(child)}"
         for depth, parent, branch, child in walk(tree)
     )
 

@@ -1,0 +1,38 @@
+"""Ranks and shared orders, beside NumPy's own sorts."""
+
+import numpy as np
+import pytest
+
+from engine.data.ordering import borrow_orders
+from engine.kernel import kernel
+from engine.ranking import column_ranks
+from tests.engine.c45.samples import table
+
+
+@kernel
+def borrow(borrowed, lists):
+    borrow_orders(borrowed, lists)
+
+
+@pytest.mark.parametrize("rows", [0, 1, 2, 700])
+def test_a_rank_counts_the_distinct_values_below(rows):
+    rng = np.random.default_rng(rows)
+    odd = rng.choice([0.0, -0.0, np.nan, -np.inf, 5e-324, 1e308, 1.0], rows)
+    values = np.column_stack([rng.normal(size=rows), rng.integers(0, 9, rows), odd, np.ones(rows)])
+    before = values.copy()
+    for ranks, column in zip(column_ranks(values), values.T, strict=True):
+        assert ranks.tolist() == np.unique(column, return_inverse=True)[1].tolist()
+    assert np.array_equal(values, before, equal_nan=True)
+
+
+@pytest.mark.parametrize("repeats", [False, True])
+@pytest.mark.parametrize("size", [0, 1, 40, 60])
+def test_a_part_borrows_its_order_from_the_whole(size, repeats):
+    rng = np.random.default_rng(size)
+    values = rng.choice([1, 2, 3.5, np.nan], (60, 2))
+    whole = table(np.column_stack([rng.integers(0, 2, 60), values, np.zeros(60)]), labels=(2,))
+    rows = rng.choice(60, size, replace=repeats)
+    lists = np.zeros((2, size + 1), np.uint32)
+    borrow(whole.take(rows).borrowed_orders, lists)
+    for order, column in zip(lists, values[rows].T, strict=True):
+        assert order[:size].tolist() == np.lexsort((rows, column)).tolist()
