@@ -17,7 +17,14 @@ import psutil
 T = TypeVar("T")
 
 TENFOLD = (sys.executable, "-m", "courseapp")
-NOT_INHERITED = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL")
+NOT_INHERITED = (
+    "DJANGO_SETTINGS_MODULE",
+    "DATABASE_URL",
+    "REDIS_URL",
+    "EMAIL_URL",
+    "TENFOLD_URL",
+    "TENFOLD_OIDC_URL",
+)
 
 
 def free_port() -> int:

@@ -6,7 +6,6 @@ from kombu.transport import TRANSPORT_ALIASES
 
 WAKE_UP = "courseapp.work"
 LANES = ("grading", "workbench")
-TICK_SECONDS = settings.JOB_TICK_SECONDS
 LONGEST_JOB_SECONDS = 3600
 
 TRANSPORT_ALIASES["embedded"] = "courseapp.broker:Transport"
@@ -23,12 +22,7 @@ app.conf.update(
     worker_redirect_stdouts=False,
     worker_max_memory_per_child=1_500_000,
     worker_proc_alive_timeout=60,
-    # The tick finds any job whose message was lost or whose worker died.
-    beat_scheduler="celery.beat:Scheduler",
-    beat_schedule={
-        lane: {"task": WAKE_UP, "args": [lane], "schedule": TICK_SECONDS, "options": {"queue": lane}}
-        for lane in LANES
-    },
+    worker_pool="courseapp.pool:Pool",
 )
 if settings.REDIS_URL:
     app.conf.update(
@@ -41,6 +35,7 @@ if settings.REDIS_URL:
         task_acks_late=True,
         task_reject_on_worker_lost=True,
         worker_prefetch_multiplier=1,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
     )
 else:
     # A polling worker that reaches its prefetch limit sleeps for seconds, so it has none.

@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "courseapp.views.health.DatabaseAway",
     "courseapp.views.middleware.readers_time_zone",
     "courseapp.views.middleware.RefusalPages",
 ]

@@ -11,12 +11,11 @@ atexit.register(shutil.rmtree, os.environ["TENFOLD_HOME"], ignore_errors=True)
 from courseapp.settings import *  # noqa: E402, F403
 from courseapp.settings import CACHES, DATABASES, HOME, REDIS_URL  # noqa: E402
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = [f"django.contrib.auth.hashers.{name}PasswordHasher" for name in ("MD5", "PBKDF2")]
 WHITENOISE_AUTOREFRESH = True
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}  # A file, so that threads can contend.
-if not REDIS_URL:
-    CACHES["default"] = CACHES["sessions"] = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
-elif worker := os.environ.get("PYTEST_XDIST_WORKER"):  # Each clears its cache, so each has its own.
+# Each test process clears its cache, so each has its own.
+if REDIS_URL and (worker := os.environ.get("PYTEST_XDIST_WORKER")):
     for alias in ("default", "sessions"):
         CACHES[alias]["LOCATION"] = f"{REDIS_URL}?db={1 + int(worker.removeprefix('gw'))}"

@@ -3,15 +3,18 @@ import json
 import os
 import sys
 import tempfile
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
 import django
 from django.core.management import call_command
+from django.db import connection
 
-from benchmarks.server import Server
+from benchmarks.server import TENFOLD, Server
 from benchmarks.site import parts
+from benchmarks.stack import stack
 
 PARTS = [module.name for module in iter_modules(parts.__path__)]
 
@@ -21,19 +24,24 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
     parser.add_argument("--students", type=int, default=5000)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--database-url", default="", help="an empty PostgreSQL database to use")
-    parser.add_argument("--redis-url", default="")
+    parser.add_argument(
+        "--stack", choices=["sqlite", "postgres"], default="sqlite", help="postgres starts it, and Redis"
+    )
     asked = parser.parse_args()
 
-    figures: dict[str, object] = {"students": asked.students}
-    with tempfile.TemporaryDirectory(prefix="tenfold-benchmark-") as home:
-        stack = {"DATABASE_URL": asked.database_url, "REDIS_URL": asked.redis_url}
-        server = Server(Path(home), DJANGO_SETTINGS_MODULE="benchmarks.site.settings", **stack)
+    figures: dict[str, object] = {"students": asked.students, "stack": asked.stack}
+    with ExitStack() as running:
+        home = running.enter_context(tempfile.TemporaryDirectory(prefix="tenfold-benchmark-"))
+        services = running.enter_context(stack()).new_site() if asked.stack == "postgres" else {}
+        server = Server(Path(home), TENFOLD, DJANGO_SETTINGS_MODULE="benchmarks.site.settings", **services)
         os.environ.update(server.environment)
         django.setup()
         call_command("migrate", verbosity=0)
         print(f"Simulating {asked.students:,} students", file=sys.stderr)
         site = import_module("benchmarks.site.stage").stage(server, asked.students)
+        if services:
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM ANALYZE")  # Autovacuum does this for a site that fills over weeks.
         with server:
             for name in asked.only:
                 print(f"Measuring {name}", file=sys.stderr)

@@ -83,10 +83,10 @@ def hurry(job_id: int) -> None:
 
 
 def wake(lane: str) -> None:
-    transaction.on_commit(partial(_send, str(lane)), robust=True)
+    transaction.on_commit(partial(send_wake_up, str(lane)), robust=True)
 
 
-def _send(lane: str) -> None:
+def send_wake_up(lane: str) -> None:
     """A page may be waiting, so this tries once. The tick makes up for any call that is missed."""
     if broker_outage.is_on:
         return

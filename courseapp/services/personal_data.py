@@ -92,7 +92,7 @@ def _described(row: models.Model) -> Json:
     if isinstance(row, Submission | Dispute) and row.question.wording.options:
         name = "text" if isinstance(row, Submission) else "value"
         known = "\n".join(each.id for each in row.question.options if each.id in described[name].split("\n"))
-        described[name] = html.unescape(strip_tags(row.question.spelled(known)))
+        described[name] = html.unescape(strip_tags(row.question.spelled(known))).strip()
     return described
 
 

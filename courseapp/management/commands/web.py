@@ -44,6 +44,7 @@ class Command(SiteCommand):
             preload_app=True,
             graceful_timeout=10,
             timeout=120,
+            keepalive=150,  # Longer than a proxy keeps a connection, or it may send on one that is closing.
             loglevel="warning",
             control_socket_disable=True,
         ).run()

@@ -11,6 +11,7 @@ from courseapp.management.processes import end_with_parent
 from courseapp.services.compiling import compiling_clock
 from courseapp.services.workbench.work import warm_up
 from courseapp.services.workers import declare_kinds
+from courseapp.tasks import Tick
 
 
 class Command(SiteCommand):
@@ -33,6 +34,7 @@ class Command(SiteCommand):
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         # Celery warns at length about running as root. `tenfold doctor` says it once.
         warnings.simplefilter("ignore", SecurityWarning)
+        app.steps["consumer"].add(Tick)
         flags = [f"--queues={lane}", f"--concurrency={processes}", f"--hostname={lane}-{os.getpid()}@%h"]
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
-        app.start(["--quiet", "worker", *flags, *quiet, *(["--beat"] if lane == "grading" else [])])
+        app.start(["--quiet", "worker", *flags, *quiet])

@@ -29,7 +29,6 @@ class Stored(msgspec.Struct):
 
 class Manifest(msgspec.Struct):
     format: int
-    release: str
     made: datetime
     migrations: list[tuple[str, str]]
     tables: dict[str, Stored]

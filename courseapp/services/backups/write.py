@@ -5,7 +5,6 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -65,7 +64,7 @@ def _write_site(zipped: ZipFile) -> Manifest:
     tables = {
         name: _write_table(zipped, name, table) for name, table in tables_at(loader, migrations).items()
     }
-    manifest = Manifest(FORMAT, version("tenfold"), timezone.now(), migrations, tables)
+    manifest = Manifest(FORMAT, timezone.now(), migrations, tables)
     zipped.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
     return manifest
 

@@ -1,0 +1,126 @@
+"""What an instructor does, and what the database holds. A process on the site runs these for the tests."""
+
+import json
+import sys
+
+from django.core.management import call_command
+from django.db import connection
+from django.utils import timezone
+
+from courseapp.celery import WAKE_UP, app
+from courseapp.models.answers import Notice, Score, Submission
+from courseapp.models.courses import Course
+from courseapp.models.jobs import Job
+from courseapp.models.league import League
+from courseapp.models.questions import Question
+from courseapp.services import changes, corrections, league_entries
+from courseapp.services.datasets import add_bundled
+from courseapp.services.enrolments import enrol
+from courseapp.services.imports import import_course
+from courseapp.services.jobs import KINDS
+from courseapp.services.league_jobs import request_settling
+from courseapp.services.plans import plan_for
+from tests.site import leagues
+from tests.site.world import client_for, make_user
+
+PRACTICE = """
+```question
+id: practice
+prompt: Keep trying.
+key: {value: 1000}
+unit: count
+attempts: unlimited
+```
+"""
+LEAGUE = leagues.BLOCK.replace("points: 2", "points: 2\nfinal: final.arff")
+
+
+def prepare():
+    """A site that holds something isn't given the bundled course, whose keys would take minutes."""
+    call_command("migrate", verbosity=0)
+    add_bundled("weather.nominal.arff")
+
+
+def open_course(slug, students):
+    files = leagues.files(PRACTICE + LEAGUE, **{"datasets/final.arff": leagues.FINAL})
+    course = import_course(slug, files).course
+    users = [enrol(make_user(f"{slug}-student-{n}"), course).user for n in range(students)]
+    return {
+        "sessions": [client_for(user).cookies["sessionid"].value for user in users],
+        "questions": dict(Question.objects.filter(lesson__course=course).values_list("slug", "pk")),
+    }
+
+
+def _apply(slug, edit):
+    question = Question.objects.get(lesson__course__slug=slug, slug="accuracy")
+    change = corrections.correct(question, None, "A correction", edit(question))
+    return changes.apply(change, plan_for(change).token, reason="The key was wrong.").regrade_id
+
+
+def accept_sixty(slug):
+    return _apply(slug, lambda question: corrections.accepting(question, [("", "60")]))
+
+
+def enter_league(slug, percents):
+    league = League.objects.get(course__slug=slug)
+    for enrolment, percent in zip(league.course.enrolments.order_by("pk"), percents, strict=True):
+        league_entries.enter(league, enrolment, leagues.cut(percent))
+
+
+def close_league(slug):
+    league = League.objects.get(course__slug=slug)
+    league.closes_at = timezone.now()
+    league.save()
+    request_settling(league)
+
+
+def final(slug):
+    league = League.objects.get(course__slug=slug)
+    scores = league.entrants.order_by("enrolment").values_list("finalist__final_correct", flat=True)
+    return {"finished": league.is_finished, "correct": list(scores)}
+
+
+def request(kind, name):
+    return KINDS[kind].request({"name": name}, name).pk
+
+
+def deliver(times):
+    for _ in range(times):
+        app.send_task(WAKE_UP, ["grading"], queue="grading")
+
+
+def queue_again(job):
+    """As when a worker has done all of a job, and dies before it can say so."""
+    Job.objects.filter(pk=job).update(state="queued")
+    deliver(2)
+
+
+def jobs():
+    return list(Job.objects.order_by("pk").values("pk", "kind", "state", "tries", "error"))
+
+
+def records(slug):
+    """For each student, in order."""
+    return [
+        {
+            "answers": list(
+                Submission.objects.filter(enrolment=pk).order_by("pk").values_list("question", "text")
+            ),
+            "points": {
+                question or "league": points
+                for question, points in Score.objects.filter(enrolment=pk).values_list(
+                    "question__slug", "points"
+                )
+            },
+            "notices": list(Notice.objects.filter(enrolment=pk).values_list("before", "after")),
+        }
+        for pk in Course.objects.get(slug=slug).enrolments.order_by("pk").values_list("pk", flat=True)
+    ]
+
+
+def take_orders():
+    for line in sys.stdin:
+        name, *arguments = json.loads(line)
+        result = globals()[name](*arguments)
+        connection.close()  # The database may be restarted before the next.
+        print(json.dumps(result), flush=True)

@@ -1,0 +1,70 @@
+"""Makes a process die, or hang, at an exact point in its work. A file in the folder TRAPS sets each trap."""
+
+import os
+import signal
+import time
+from functools import wraps
+from importlib import import_module
+from pathlib import Path
+
+from django.apps import AppConfig
+
+# Each trap springs as a function returns, on the given call since it was set.
+POINTS = {
+    "key-computed": ("services.keys", "computed_again", 1),
+    "key-stored": ("services.keys", "_who_answered", 1),
+    "second-batch": ("services.regrades", "store", 2),
+    "second-finalist": ("services.league_jobs", "_on_final", 2),
+    "answer-uncommitted": ("services.submissions", "store", 1),
+    "answer-committed": ("views.lessons", "submit", 1),
+}
+ACTIONS = {
+    "kill the process": lambda: os.kill(os.getpid(), signal.SIGKILL),
+    "kill the whole command": lambda: os.killpg(0, signal.SIGKILL),
+}
+
+
+def note(name):
+    """Returns how many times it has been noted, by any process."""
+    with Path(os.environ["TRAPS"], f"{name}.calls").open("a") as calls:
+        calls.write(".")
+        return calls.tell()
+
+
+def trapped(name, function, call):
+    trap = Path(os.environ["TRAPS"], name)
+
+    @wraps(function)
+    def run(*args, **kwargs):
+        result = function(*args, **kwargs)
+        if trap.exists() and note(name) >= call:
+            try:
+                sprung = trap.rename(trap.with_suffix(".sprung"))
+            except FileNotFoundError:
+                return result
+            ACTIONS.get(sprung.read_text(), lambda: None)()
+            while sprung.exists():
+                time.sleep(0.05)
+        return result
+
+    return run
+
+
+def crash(job):
+    note("crash")
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+class Traps(AppConfig):
+    name = "tests.faults"
+    path = str(Path(__file__).parent)
+
+    def ready(self):
+        for name, (module, function, call) in POINTS.items():
+            found = import_module(f"courseapp.{module}")
+            setattr(found, function, trapped(name, getattr(found, function), call))
+        import_module("courseapp.services.regrades").STUDENTS_A_BATCH = 2
+        import_module("courseapp.services.league_jobs").REFERENCES = ("ZeroR",)  # Nothing to compile.
+        job_kind = import_module("courseapp.services.jobs").job_kind
+        job_kind("crash")(crash)
+        job_kind("count")(lambda job: note(job.payload["name"]))
