@@ -144,7 +144,7 @@ def test_the_commands_name_a_file_that_can_be_downloaded(student):
     student.run("classify", "J48 -M 5", seed=3)
     weka, tenfold = student.last.job.result["commands"]
     assert shlex.split(tenfold)[:9] == [
-        *"tenfold run J48 -t iris-changed.arff -s 3 --filter".split(),
+        *["tenfold", "run", "J48", "-t", "iris-changed.arff", "-s", "3", "--filter"],
         "Remove -R 2",
     ]
     assert "-i iris-changed.arff" in weka
@@ -251,7 +251,7 @@ def test_a_comparison_covers_more_datasets_and_heeds_the_class(student):
     student.filter("Reorder -R last,1-4")
     fields = {"schemes.0": "ZeroR", "schemes.1": "OneR", "also0": f"v{version('iris.arff').pk}"}
     page = student.run("compare", class_name="class", runs=2, **fields)
-    assert page.count("ZeroR 33.33 ± 0 Baseline") == 2
+    assert page.count("ZeroR 33.33 ± 0.00 Baseline") == 2
     assert "OneR: better on 2, not different on 0, worse on 0." in page
 
 

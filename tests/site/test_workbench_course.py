@@ -87,7 +87,7 @@ def check_data(student, measure, value):
         return
     _, name, what, *label = measure.split(".")
     page += student.read(student.bench.get_absolute_url(), attributes=2)
-    card = re.search(rf"\d {re.escape(name)} (Class )?N\w+ · (.*?)(?=\w+ · \S+ missing|$)", page)[2]
+    card = re.search(rf"\d {re.escape(name)} (numeric|nominal) (.*? unique .*?)( missing|$)", page)[2]
     title = {"min": "Minimum", "max": "Maximum", "mean": "Mean"}.get(what) or "".join(label)
     assert (f"{title} {printed(value, 3)} " if title else f"{value:,} {what}") in card
 
@@ -131,9 +131,7 @@ def take(name, line):
         schemes = [run.scheme for run in source.runs] + ["ZeroR"]
         fields = {f"schemes.{at}.paste": scheme for at, scheme in enumerate(schemes[:2])}
         page, value = student.run("compare", weka=line.value, **fields), find(source, line, LAB).values[0]
-        assert (
-            VERDICTS[value] if source.take else f"{first.scheme} {printed(float(value), 2, line)} ±"
-        ) in page
+        assert (VERDICTS[value] if source.take else f"{first.scheme} {float(value):.2f} ±") in page
     elif source.take in SPREADS:
         prepare(student, first)
         seeds = ", ".join(str(run.test.seed) for run in source.runs)

@@ -34,7 +34,7 @@ class CompareForm(PanelForm):
     )
     runs = forms.IntegerField(label="Repetitions", initial=10, min_value=1, max_value=100)
     folds = forms.IntegerField(initial=10, min_value=2)
-    significance = forms.FloatField(initial=0.05)
+    significance = forms.FloatField(label="Test at", initial=0.05)
 
     def __init__(self, bench: Bench, typed: Typed | None = None) -> None:
         super().__init__(bench, typed)

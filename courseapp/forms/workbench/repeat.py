@@ -50,6 +50,7 @@ class RepeatForm(ClassifyForm):
         label="Seeds for each value",
         required=False,
         max_length=1000,
+        widget=forms.TextInput(attrs={"placeholder": "Just the seed above"}),
         help_text="Such as 1 to 5, to get a mean and a deviation for each.",
     )
 

@@ -11,6 +11,7 @@ from courseapp.models.datasets import DatasetContent
 from courseapp.models.jobs import Job
 from courseapp.models.users import User
 from courseapp.models.workbench import Bench, Outcome, OwnFile, Run, Step
+from courseapp.services.datasets import drop_unheld
 from courseapp.services.jobs import IDLE, job_kind
 from courseapp.services.workbench import limits
 
@@ -44,18 +45,12 @@ def drop_benches(benches: Iterable[int]) -> None:
 
 def release(jobs: Iterable[int | None], digests: Iterable[str | None]) -> None:
     """Delete those of these jobs and rows that nothing on the site refers to any longer."""
-    if jobs := set(jobs) - {None}:
+    if known := [job for job in jobs if job]:
         # Locked first, so that a run which is joining one of them is seen.
-        locked = list(Job.objects.filter(pk__in=jobs).select_for_update().values_list("pk", flat=True))
+        locked = list(Job.objects.filter(pk__in=known).select_for_update().values_list("pk", flat=True))
         Job.objects.filter(pk__in=locked, runs=None, steps=None, own_files=None).only("pk").delete()
-    if digests := set(digests) - {None}:
-        unused = DatasetContent.objects.filter(pk__in=digests)
-        for relation in DatasetContent._meta.get_fields(include_hidden=True):
-            if relation.one_to_many:
-                name = relation.remote_field.name  # type: ignore[union-attr]
-                holders = relation.related_model._base_manager.filter(**{f"{name}__in": digests})  # type: ignore[union-attr]
-                unused = unused.exclude(pk__in=holders.values(name))
-        unused.only("pk").delete()
+    if held := {digest for digest in digests if digest}:
+        drop_unheld(held)
 
 
 def kept_bytes(user: User) -> int:

@@ -1,5 +1,6 @@
 """The Data panel: looking at the open dataset, and changing it."""
 
+from pathlib import PurePath
 from typing import Any
 
 from django.http import Http404, HttpResponse
@@ -9,7 +10,8 @@ from courseapp.errors import Refusal
 from courseapp.forms.workbench.mining import FilterForm
 from courseapp.forms.workbench.schemes import fields_of
 from courseapp.models.workbench import Bench
-from courseapp.services.datasets import as_arff
+from courseapp.services.dataset_reports import health
+from courseapp.services.datasets import EXPORTS
 from courseapp.services.workbench import benches
 from courseapp.services.workbench.waiting import wait_for
 from courseapp.views import dataset_parts
@@ -17,8 +19,6 @@ from courseapp.views.access import Request, is_htmx
 from courseapp.views.downloads import attachment
 from courseapp.views.workbench.access import own_bench
 from courseapp.views.workbench.panels import bench_context
-from engine.data.health import check_health
-from engine.data.tables.write import to_csv
 from engine.errors import EngineError
 from engine.schemes.parse import parse_scheme
 
@@ -77,17 +77,12 @@ def _looking(request: Request, bench: Bench) -> dict[str, Any]:
     data = benches.data_of(bench.step)
     view = request.GET["view"] if request.GET.get("view") in PARTS else "attributes"
     checked = view == "attributes" and data.values.size <= MOST_CHECKED
-    return {"view": view, "findings": check_health(data) if checked else [], **PARTS[view](request, data)}
+    return {"view": view, "findings": health(data) if checked else [], **PARTS[view](request, data)}
 
 
 def download(request: Request, bench: int, kind: str) -> HttpResponse:
     opened = own_bench(request, bench)
-    name = benches.file_name(opened, opened.step.digest)
-    if kind == "arff":
-        return attachment(as_arff(opened.step.digest), name, "text/plain; charset=utf-8")
-    if kind != "csv":
+    if kind not in EXPORTS:
         raise Http404
-    text = to_csv(benches.data_of(opened.step))
-    return attachment(
-        text.encode("utf-8-sig"), f"{name.removesuffix('.arff')}.csv", "text/csv; charset=utf-8"
-    )
+    name = PurePath(benches.file_name(opened, opened.step.digest)).with_suffix(f".{kind}").name
+    return attachment(EXPORTS[kind](opened.step.digest), name, "text/plain; charset=utf-8")

@@ -1,6 +1,6 @@
 """Choosing a dataset, or uploading one."""
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -71,9 +71,7 @@ def open_file(request: Request, file: int) -> HttpResponse:
 def own_file(request: Request, file: int) -> HttpResponse:
     """How it was understood, with a form to have it read differently."""
     own = get_object_or_404(request.user.own_files.defer("file").select_related("job"), pk=file)
-    if own.job is None:
-        raise Http404
-    if wait_for(own.job):
+    if own.job and wait_for(own.job):
         own = get_object_or_404(request.user.own_files.defer("file").select_related("job"), pk=file)
     form = None
     if own.job and own.job.is_done:

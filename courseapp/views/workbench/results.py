@@ -17,6 +17,8 @@ from engine.spec import Experiment
 
 MOST_LABELS = 40
 """With more classes, the confusion matrix is shown only as text."""
+MOST_RULES = 100
+RULE_FIGURES = ("support", "confidence", "lift")
 TILES = {
     "correlation": "Correlation coefficient",
     "total_cost": "Total cost",
@@ -59,6 +61,10 @@ def experiment_context(task: Json, result: Json) -> dict[str, Any]:
         "model": fields["model"].strip("\n"),
         "tiles": _figures(TILES, fields, line),
         "measures": measures(fields, line),
+        "best_rules": [
+            (rule["premise"], rule["consequence"], [_text(rule[name], line, 2) for name in RULE_FIGURES])
+            for rule in fields.get("best_rules", [])[:MOST_RULES]
+        ],
         "text": evaluation_text(fields, line),
     }
     if fields.get("percent_correct") is not None:

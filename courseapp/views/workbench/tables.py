@@ -1,5 +1,6 @@
 """The tables of repeated runs and of comparisons."""
 
+from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
@@ -67,11 +68,8 @@ def comparison_context(task: Json, result: Json) -> dict[str, Any]:
         if found["mean"] is None:
             return {"mean": "?", "deviation": "?", "scheme": found["scheme"], "verdict": "same"}
         p = "p < 0.001" if found["p"] < 0.001 else f"p = {printed(found['p'], 3)}"
-        return (
-            found
-            | {name: printed(found[name], 2, comparison.weka) for name in ("mean", "deviation")}
-            | {"p": p}
-        )
+        rounded = {name: Decimal(printed(found[name], 2, comparison.weka)) for name in ("mean", "deviation")}
+        return found | {name: f"{value:.2f}" for name, value in rounded.items()} | {"p": p}
 
     return {
         "kind": "compare",
