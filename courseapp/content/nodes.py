@@ -121,6 +121,8 @@ class _Builder:
     def spend(self, text: str, depth: int, line: int) -> None:
         self.values += 1
         self.text += len(text)
+        if "\0" in text:
+            raise YamlError("In double quotes, \\0 is a null character. Use single quotes.", line)
         if depth > DEEPEST:
             raise YamlError(f"This is nested more than {DEEPEST} deep.", line)
         if self.values > MOST_VALUES or self.text > MOST_TEXT:

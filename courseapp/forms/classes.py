@@ -13,7 +13,7 @@ LARGEST_ROSTER = 5_000_000
 
 
 def may_lower_field() -> forms.Field:
-    return forms.BooleanField(label="Save even if late answers lose points", required=False)
+    return forms.BooleanField(label="Save even if students lose points", required=False)
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -58,7 +58,7 @@ class AddPersonForm(forms.Form):
 
 class RosterForm(forms.Form):
     roster = forms.FileField(
-        label="A roster as CSV",
+        label="A roster as CSV or xlsx",
         help_text="It needs a column of email addresses. Names and student numbers are read too.",
     )
 

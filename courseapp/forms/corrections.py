@@ -3,9 +3,9 @@
 from typing import Any
 
 from django import forms
-from django.utils.html import strip_tags
 from django.utils.safestring import mark_safe
 
+from courseapp.content.edit import question_fields
 from courseapp.forms.experiments import ExperimentForm
 from courseapp.grading.reading import Unreadable, read_number
 from courseapp.grading.rounding import spelled
@@ -14,6 +14,7 @@ from courseapp.services import corrections
 from courseapp.services.datasets import usable_in
 
 PLACES = {0: "A whole number", 1: "1 decimal place", **{n: f"{n} decimal places" for n in (2, 3, 4)}}
+WORDING = ("prompt", "explanation")
 
 
 def places_field(**options: Any) -> forms.Field:
@@ -45,6 +46,28 @@ class Correction(forms.Form):
     def correction(self) -> tuple[str, corrections.Edit]:
         raise NotImplementedError
 
+    def offer_wording(self) -> None:
+        """A new key can make the words round it untrue, so they are mended in the same change."""
+        written = question_fields(self.question.lesson.source, self.question.slug)
+        for name in WORDING:
+            self.initial[name] = str(written.get(name) or "").strip()
+            self.fields[name] = forms.CharField(
+                required=False,
+                widget=forms.Textarea(attrs={"rows": 3}),
+                help_text="Is it still true? Only the figures in {{ }} follow the key.",
+            )
+
+    def edit(self) -> tuple[str, corrections.Edit]:
+        """The correction, with any wording that was changed."""
+        summary, edit = self.correction()
+        typed = {
+            name: self.cleaned_data[name].replace("\r\n", "\n")
+            for name in WORDING
+            if name in self.data and name in self.fields
+        }
+        reworded = {name: text or None for name, text in typed.items() if text != self.initial[name]}
+        return summary, lambda fields: {**edit(fields), **reworded}
+
 
 class AnswerCorrection(Correction):
     def prepare(self) -> None:
@@ -60,12 +83,23 @@ class AnswerCorrection(Correction):
         if rule.kind != "number":
             return ["\n".join(sorted(given))] if rule.kind == "multiple" else list(given)
         try:
-            return [spelled(read_number(given, rule.unit)[0])]
+            number = spelled(read_number(given, rule.unit).value)
         except Unreadable as cause:
             raise forms.ValidationError(str(cause)) from cause
+        if rule.unit == "count" and "." in number:
+            raise forms.ValidationError("This question asks for a count, which is a whole number.")
+        return [number]
+
+    def offer_variants(self, *others: tuple[str, str]) -> None:
+        if variants := [(label, label) for label in self.question.wording.prompts if label]:
+            self.fields["variant"] = forms.ChoiceField(choices=[*others, *variants], required=not others)
 
     def in_words(self) -> str:
-        return " or ".join(strip_tags(self.question.spelled(each)) for each in self.cleaned_data["answer"])
+        words, variant = (
+            corrections.in_words(self.question, self.cleaned_data["answer"]),
+            self.cleaned_data.get("variant"),
+        )
+        return f"{words} ({variant})" if variant else words
 
 
 class Accept(AnswerCorrection):
@@ -74,10 +108,7 @@ class Accept(AnswerCorrection):
 
     def prepare(self) -> None:
         super().prepare()
-        if variants := [(label, label) for label in self.question.wording.prompts if label]:
-            self.fields["variant"] = forms.ChoiceField(
-                choices=[("", "Every variant"), *variants], required=False
-            )
+        self.offer_variants(("", "Every variant"))
 
     def correction(self) -> tuple[str, corrections.Edit]:
         variant = self.cleaned_data.get("variant", "")
@@ -89,12 +120,14 @@ class Override(AnswerCorrection):
     title = "Replace the answer"
     about = "The key is wrong. State the right answer, in place of all that is accepted now."
 
-    def suits_question(self) -> bool:
-        return super().suits_question() and "" in self.question.wording.prompts
+    def prepare(self) -> None:
+        super().prepare()
+        self.offer_variants()
+        self.offer_wording()
 
     def correction(self) -> tuple[str, corrections.Edit]:
         return f"the answer is {self.in_words()}", corrections.overriding(
-            self.question, self.cleaned_data["answer"]
+            self.question, self.cleaned_data["answer"], self.cleaned_data.get("variant", "")
         )
 
 
@@ -104,8 +137,13 @@ class Rerun(Correction, ExperimentForm):
 
     def prepare(self) -> None:
         self.offer(usable_in(self.question.lesson.course))
-        if (experiment := corrections.experiment_of(self.question)) is not None:
-            self.show(experiment)
+        runs = [self.values_of(run) for run in corrections.runs_of(self.question)]
+        self.initial = dict(runs[0]) if runs else {}
+        for name, first in self.initial.items():
+            if any(run[name] != first for run in runs):
+                self.fields[name].disabled = True
+                self.fields[name].help_text = "The question varies this. To change how, edit the lesson."
+        self.offer_wording()
 
     def suits_question(self) -> bool:
         return super().suits_question() and bool(self.initial.get("scheme"))
@@ -114,6 +152,8 @@ class Rerun(Correction, ExperimentForm):
         changed = {name for name in self.changed_data if name != "test_dataset"}
         settings = self.experiment()
         test = settings.pop("test")
+        if settings["filters"] == self.initial["filters"].splitlines():
+            changed.discard("filters")  # Only their line endings differ.
         kept = {
             name: value for name, value in settings.items() if name.replace("class", "class_name") in changed
         }

@@ -4,6 +4,8 @@ from typing import Any
 from django import forms
 from django.core.validators import int_list_validator
 
+from courseapp.models.questions import Question
+
 
 class DisputeForm(forms.Form):
     value = forms.TypedChoiceField(label="Which answer was right?", widget=forms.RadioSelect)
@@ -14,11 +16,12 @@ class DisputeForm(forms.Form):
         help_text="Say what you ran: your version of Weka, the options and the seed.",
     )
 
-    def __init__(self, answers: Mapping[str, str], data: Any = None) -> None:
-        super().__init__(data, initial={"value": len(answers) - 1})
-        # By position, since an option's id may hint at the answer.
+    def __init__(self, question: Question, answers: Mapping[int, str], data: Any = None) -> None:
+        super().__init__(data, initial={"value": max(answers, default=None)})
+        # By place among the tries, since an option's id may hint at the answer.
         field: Any = self.fields["value"]
-        field.choices, field.coerce = list(enumerate(answers.values())), lambda at: list(answers)[int(at)]
+        field.choices = [(place, question.spelled(value)) for place, value in answers.items()]
+        field.coerce = lambda place: answers[int(place)]
 
 
 class ReplyForm(forms.Form):

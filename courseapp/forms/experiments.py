@@ -39,9 +39,10 @@ class ExperimentForm(forms.Form):
         for name in ("dataset", "test_dataset"):
             self.fields[name].choices = [(each, each) for each in sorted(datasets)]  # type: ignore[attr-defined]
 
-    def show(self, experiment: Experiment) -> None:
+    @staticmethod
+    def values_of(experiment: Experiment) -> dict[str, Any]:
         test = experiment.test
-        self.initial = {
+        return {
             "dataset": experiment.dataset,
             "filters": "\n".join(experiment.filters),
             "class_name": experiment.class_name,

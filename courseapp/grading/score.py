@@ -14,7 +14,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from courseapp.grading.deadlines import Deadline
-from courseapp.grading.judge import judge
+from courseapp.grading.judge import accepted, judge
+from courseapp.grading.rounding import exact_and_printed, spelled
 from courseapp.grading.types import Key, Marking, Outcome, Verdict
 
 OTHER_VARIANT = Verdict(Outcome.UNREADABLE, "This answer was for settings that the question no longer uses.")
@@ -38,9 +39,10 @@ class Revision:
     keeps: Sequence[int] = ()
     """Earlier revisions whose scores stand wherever they are better."""
     fresh_from: int = 0
-    """Wrong answers given before this revision don't count toward the limit: they met a bad key."""
+    """Wrong answers given before this revision may have met a bad key, and then don't use an attempt."""
     created: datetime
     _verdicts: dict[tuple[str, str], Verdict] = field(default_factory=dict, compare=False)
+    _upheld: dict[tuple[int, str], bool] = field(default_factory=dict, compare=False)
 
     def key(self, variant: str) -> Key | None:
         """The computed key together with whatever else the instructor accepts."""
@@ -58,6 +60,22 @@ class Revision:
             verdict = OTHER_VARIANT if dropped else judge(text, self.marking.rule, self.key(variant))
             self._verdicts[text, variant] = verdict
         return self._verdicts[text, variant]
+
+    def upholds(self, earlier: "Revision", variant: str) -> bool:
+        """Whether an answer that the earlier key showed to those who ran out of attempts is still right."""
+        if (earlier.number, variant) not in self._upheld:
+            self._upheld[earlier.number, variant] = self._upholds(earlier, variant)
+        return self._upheld[earlier.number, variant]
+
+    def _upholds(self, earlier: "Revision", variant: str) -> bool:
+        old, new, rule = earlier.key(variant), self.key(variant), earlier.marking.rule
+        if old is None or new is None:
+            return False
+        if {*old.numbers, *old.choices} & {*new.numbers, *new.choices}:
+            return True
+        centres = [spelled(exact_and_printed(number)[1]) for number in old.numbers]
+        shown = accepted(rule, old) if rule.tolerance is None and old.numbers else centres
+        return any(self.verdict(text, variant).outcome is Outcome.CORRECT for text in shown)
 
 
 class Try(Struct, frozen=True, array_like=True):
@@ -136,7 +154,8 @@ def _under(answers: Sequence[Answer], revisions: Sequence[Revision], deadline: D
             solved, late, counted = True, share < 1, True
         elif verdict.outcome in COSTS_AN_ATTEMPT and _first_told(answer, revisions) in COSTS_AN_ATTEMPT:
             missed.add((answer.variant, verdict.value))
-            counted = answer.revision >= current.fresh_from
+            met = revisions[answer.revision - 1]
+            counted = met.number >= current.fresh_from or current.upholds(met, answer.variant)
         tries.append(Try(answer.text, verdict, counted, repeat))
     if marking.status != "graded":
         points, late = marking.points if marking.status == "free" else Decimal(0), False

@@ -10,6 +10,7 @@ from courseapp.models.changes import Change
 from courseapp.models.courses import Course
 from courseapp.models.datasets import DatasetVersion
 from courseapp.models.users import User
+from courseapp.services.merging import merged
 from courseapp.services.plans import current_texts, plan_for
 from courseapp.services.publishing import publish
 from courseapp.services.regrades import request_regrade
@@ -63,7 +64,7 @@ def propose(
         change.save()
         for move in plan.live_moves:
             trial_for(change, move)
-        if not plan.live_moves and not (always_preview and plan.moves):
+        if not (plan.live_moves or plan.hidden or (always_preview and plan.moves)):
             change = apply(change, plan.token, reason=reason)
     course.refresh_from_db()
     return change
@@ -72,14 +73,27 @@ def propose(
 def propose_undo(change: Change, author: User) -> Change:
     if not change.can_be_undone:
         raise Refusal("There is nothing before this change to go back to.")
+    course = Course.objects.get(pk=change.course_id)
     earlier = DatasetVersion.objects.in_bulk([old for old, _ in change.pins.values() if old])
+    pinned, texts = dict(course.pins.values_list("name", "version_id")), current_texts(course)
+    moved = {name: pair for name, pair in change.pins.items() if pair[0] and pinned.get(name) != pair[0]}
+    for name, (old, new) in moved.items():
+        if pinned.get(name) != new:
+            raise Refusal(f"The course has since moved to another version of {name}. Undo that first.")
+        if old not in earlier:
+            raise Refusal(f"The earlier version of {name} has been deleted.")
+    if not moved and all(
+        merged(name, new, old, texts.get(name)) == texts.get(name)
+        for name, (old, new) in change.texts.items()
+    ):
+        raise Refusal("Nothing of that change is left to undo.")
     return propose(
-        change.course,
+        course,
         author,
         f"Undo: {change.summary}",
         texts={name: old for name, (old, _) in change.texts.items()},
         edited_from={name: new for name, (_, new) in change.texts.items() if new is not None},
-        versions={name: earlier[old] for name, (old, _) in change.pins.items() if old},
+        versions={name: earlier[old] for name, (old, _) in moved.items()},
         undoes=change,
         always_preview=True,
     )
@@ -91,7 +105,9 @@ def apply(
 ) -> Change:
     """`token` is that of the plan that was previewed. Applying a change again does nothing."""
     course = _lock(change.course)
-    change = course.changes.get(pk=change.pk)
+    if (stored := course.changes.filter(pk=change.pk).first()) is None:
+        raise Refusal("Someone has just discarded this change, or applied the same one. See History.")
+    change = stored
     if change.applied:
         return change
     plan = plan_for(change)

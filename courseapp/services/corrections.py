@@ -3,19 +3,24 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+import msgspec
+
 from courseapp.content.answers import EVERY_VARIANT
 from courseapp.content.edit import Changes, question_fields, set_course_fields, set_fields
 from courseapp.content.experiments import SHORTCUTS
 from courseapp.content.folder import COURSE_FILE
+from courseapp.content.markdown import to_plain
+from courseapp.content.recipe import Recipe
 from courseapp.errors import Refusal
 from courseapp.grading.reading import read_number
 from courseapp.grading.rounding import spelled
+from courseapp.grading.types import Key
 from courseapp.models.changes import Change
 from courseapp.models.courses import Course
 from courseapp.models.questions import Question
 from courseapp.models.users import User
 from courseapp.services.changes import propose
-from courseapp.services.plans import current_texts, lesson_file, parsed
+from courseapp.services.plans import current_texts, lesson_file, parsed, plan_for
 from courseapp.services.statistics import questions_of
 from engine.spec import Experiment
 
@@ -27,31 +32,58 @@ def correct(question: Question, author: User, summary: str, edit: Edit) -> Chang
     course, file = question.lesson.course, lesson_file(question.lesson.slug)
     texts = current_texts(course)
     edited = set_fields(texts[file], question.slug, edit(question_fields(texts[file], question.slug)))
-    if question_fields(edited, question.slug) == question_fields(texts[file], question.slug):
-        raise Refusal("That is how the question stands already.")
+    plan = plan_for(Change(course=course, texts={file: [texts[file], edited]}))
+    if not any(move.question == question for move in plan.moves):
+        raise Refusal("That leaves the key as it stands. To change only the wording, edit the lesson.")
     summary = f"{question.title}: {summary}"
     return propose(course, author, summary, texts={file: edited}, edited_from=texts, always_preview=True)
 
 
 def accepting(question: Question, answers: Iterable[tuple[str, str]]) -> Edit:
     """Accept further answers, each in one variant. The empty label stands for all of them."""
-    marking = question.current.grading.marking
-    keys = {"": marking.also, **marking.also_in}
-    listed = {label: [*map(spelled, key.numbers), *key.choices] for label, key in keys.items()}
+    listed = _also_accepted(question)
     for label, answer in answers:
         listed[label] = list(dict.fromkeys([*listed.get(label, []), answer]))
+    return lambda fields: {"accept": _by_variant(question, listed)}
+
+
+def overriding(question: Question, answers: Sequence[str], variant: str = "") -> Edit:
+    """State the answer in one variant, in place of all that it accepts. The others stay as they are."""
+    pool = msgspec.convert(question.current.recipe, Recipe).pool
+    stated = {each.label: _listed(each.stated) for each in pool if each.stated} | {variant: list(answers)}
+    also = _also_accepted(question)
+    others = {each.label: also[""] + also.get(each.label, []) for each in pool if each.label != variant}
+    # A list of answers doesn't imply the kind, as a bare `true` does.
+    kind = {"kind": "true_false"} if question.current.grading.marking.rule.kind == "true_false" else {}
+    return lambda fields: {
+        "key": {**fields["key"], "value": _by_variant(question, stated)},
+        "accept": _by_variant(question, others),
+        **kind,
+    }
+
+
+def _also_accepted(question: Question) -> dict[str, list[str]]:
+    marking = question.current.grading.marking
+    return {label: _listed(key) for label, key in {"": marking.also, **marking.also_in}.items()}
+
+
+def _listed(key: Key) -> list[str]:
+    return [*map(spelled, key.numbers), *key.choices]
+
+
+def _by_variant(question: Question, listed: Mapping[str, Sequence[str]]) -> object:
     written = {label or EVERY_VARIANT: _written(question, each) for label, each in listed.items() if each}
-    return lambda fields: {"accept": written[EVERY_VARIANT] if [*written] == [EVERY_VARIANT] else written}
+    return written[EVERY_VARIANT] if [*written] == [EVERY_VARIANT] else written or None
 
 
-def overriding(question: Question, answers: Sequence[str]) -> Edit:
-    return lambda fields: {"key": {**fields["key"], "value": _written(question, answers)}, "accept": None}
+def in_words(question: Question, answers: Iterable[str]) -> str:
+    return " or ".join(to_plain(question.spelled(each)) for each in answers)
 
 
-def experiment_of(question: Question) -> Experiment | None:
-    """The experiment behind a question, or the first of its sweep, even where a value overrides it."""
+def runs_of(question: Question) -> list[Experiment]:
+    """The experiments behind a question in all its variants, even where a value overrides them."""
     (lesson,) = (each for each in parsed(question.lesson.course).lessons if each.slug == question.lesson.slug)
-    return next((run for each in lesson.questions if each.id == question.slug for run in each.runs), None)
+    return [run for each in lesson.questions if each.id == question.slug for run in each.runs]
 
 
 def rerunning(settings: Mapping[str, object]) -> Edit:
@@ -62,6 +94,8 @@ def rerunning(settings: Mapping[str, object]) -> Edit:
         changes = dict(key.get("with") or {})
         if "test" in settings:  # These shortcuts would win over the new test.
             changes = {name: value for name, value in changes.items() if name not in SHORTCUTS}
+        if "scheme" in settings:  # As would these options over the new scheme.
+            changes = {name: value for name, value in changes.items() if not name.startswith("-")}
         return {"key": {**key, "with": {**changes, **settings}} if settings else key}
 
     return edit

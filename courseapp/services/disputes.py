@@ -23,18 +23,16 @@ class Group(NamedTuple):
     accepted_now: bool
 
 
-def disputable(enrolment: Enrolment, question: Question, standing: Standing) -> list[str]:
-    """The student's rejected answers that they haven't a dispute open about."""
+def disputable(enrolment: Enrolment, question: Question, standing: Standing) -> dict[int, str]:
+    """The student's rejected answers that they haven't a dispute open about, by place among their tries."""
     open_already = set(
         enrolment.disputes.filter(question=question, replied=None).values_list("value", flat=True)
     )
-    verdicts = [each.verdict for each in standing.tries]
-    rejected = [
-        each.value
-        for each in verdicts
-        if each.value and each.outcome not in (Outcome.CORRECT, Outcome.WAITING)
-    ]
-    return [value for value in dict.fromkeys(rejected) if value not in open_already]
+    places: dict[str, int] = {}
+    for place, each in enumerate(standing.tries):
+        if each.verdict.value and each.verdict.outcome not in (Outcome.CORRECT, Outcome.WAITING):
+            places.setdefault(each.verdict.value, place)
+    return {place: value for value, place in places.items() if value not in open_already}
 
 
 def open_groups(course: Course) -> list[Group]:

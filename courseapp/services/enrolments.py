@@ -10,7 +10,7 @@ from courseapp.errors import NotEnrolled, Refusal
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment, Invitation, Role
 from courseapp.models.users import User
-from courseapp.services.scores import settle_newcomers
+from courseapp.services.scores import locked, settle_newcomers
 
 
 def member(user: User, course_slug: str, role: Role = Role.STUDENT, *, lock: bool = False) -> Enrolment:
@@ -42,6 +42,8 @@ def _visit(admin: User, course_slug: str) -> Enrolment:
 
 @transaction.atomic
 def enrol(user: User, course: Course, role: Role = Role.STUDENT) -> Enrolment:
+    # Before the new row, as a roster's import does: in the other order the two could deadlock.
+    Course.objects.select_for_update(no_key=True).only("pk").get(pk=course.pk)
     enrolment, made = Enrolment.objects.get_or_create(course=course, user=user, defaults={"role": role})
     if made:
         settle_newcomers(course, [enrolment.pk])
@@ -55,7 +57,7 @@ def accept_invitations(user: User) -> None:
     for invitation in Invitation.objects.filter(email=user.email.lower()).select_related("course"):
         with transaction.atomic():
             enrolment = enrol(user, invitation.course)
-            enrolment.student_number = invitation.student_number
+            enrolment.student_number = invitation.student_number or enrolment.student_number
             enrolment.save(update_fields=["student_number"])
             invitation.delete()
 
@@ -64,8 +66,11 @@ def accept_invitations(user: User) -> None:
 def pose_as_student(staff: Enrolment, posing: bool) -> None:
     """Each pose starts afresh, without the answers that this member of staff gave before."""
     if posing and Enrolment.objects.filter(pk=staff.pk, role__gt=Role.STUDENT).exists():
-        staff.scores.filter(attempts__gt=0).delete()
+        Course.objects.select_for_update(no_key=True).only("pk").get(pk=staff.course_id)
+        locked([staff.pk])
+        staff.scores.exclude(question=None).delete()
         staff.submissions.all().delete()
+        settle_newcomers(staff.course, [staff.pk])
     Enrolment.objects.filter(pk=staff.pk).update(posing=posing)
 
 

@@ -27,7 +27,9 @@ def errata(course: Course) -> list[Erratum]:
         erratum = made.setdefault(change, Erratum(applied.replace(microsecond=0), reason, []))
         erratum.questions.append(f"{lesson}/{question}")
     own = list(reversed(made.values()))
-    past = [each for each in msgspec.convert(course.past_errata, list[Erratum]) if each not in own]
+    known = {(each.date, each.reason) for each in own}  # Not by their questions, which may be renamed.
+    imported = msgspec.convert(course.past_errata, list[Erratum])
+    past = [each for each in imported if (each.date, each.reason) not in known]
     return sorted([*own, *past], key=lambda each: each.date.timestamp(), reverse=True)
 
 

@@ -1,10 +1,11 @@
 """What a change would make of a course, and which keys it would move. Nothing here writes."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+from django.db.models import Exists, OuterRef
 
 from courseapp.content import model as content
 from courseapp.content.folder import COURSE_FILE
@@ -46,6 +47,8 @@ class Plan:
     versions: dict[str, DatasetVersion]
     parsed: content.Course
     moves: list[Move]
+    hidden: list[str] = field(default_factory=list)
+    """The titles of lessons that go back to being drafts, and take students' points out of their grades."""
 
     @property
     def live_moves(self) -> list[Move]:
@@ -54,9 +57,8 @@ class Plan:
     @property
     def token(self) -> str:
         """Changes whenever a preview of this plan would have to be looked at again."""
-        return digest(
-            [(m.question and m.question.key_id, m.marking, m.recipe, m.datasets) for m in self.live_moves]
-        )
+        moves = [(m.question and m.question.key_id, m.marking, m.recipe, m.datasets) for m in self.live_moves]
+        return digest(moves, self.hidden)
 
     def digests(self, names: Iterable[str]) -> dict[str, str]:
         return {name: self.versions[name].content_id for name in names}
@@ -91,6 +93,10 @@ def plan_for(change: Change) -> Plan:
         if shown := sorted(sealed.intersection(lesson.datasets)):
             raise Refusal(f"{lesson_file(lesson.slug)} would show students {shown[0]}, which is sealed.")
     plan.moves.extend(_moves(change, plan))
+    drafts = [lesson.slug for lesson in plan.parsed.lessons if lesson.draft]
+    earned = Score.objects.filter(lesson=OuterRef("pk"), enrolment__role=Role.STUDENT, points__gt=0)
+    shown_now = course.lessons.filter(Exists(earned), slug__in=drafts, draft=False).defer("source", "page")
+    plan.hidden.extend(lesson.title for lesson in shown_now if lesson.is_released)
     return plan
 
 

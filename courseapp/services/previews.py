@@ -7,12 +7,15 @@ from difflib import unified_diff
 from typing import NamedTuple
 
 from django.db.models import F
+from django.utils import timezone
 
 from courseapp.grading.judge import describe
 from courseapp.grading.score import Revision
 from courseapp.models.changes import Change
 from courseapp.models.enrolments import Enrolment
+from courseapp.models.jobs import Job
 from courseapp.models.questions import Question
+from courseapp.services.pages import request_figures
 from courseapp.services.plans import Move, Plan
 from courseapp.services.regrades import Effect, effect
 from courseapp.services.revisions import next_revision
@@ -47,6 +50,8 @@ class Impact:
     losses: list[tuple[Enrolment, Effect]] = field(default_factory=list)
     """These happen only if the instructor lets scores fall."""
     attempts_returned: int = 0
+    locked_out: int = 0
+    """Of those who get attempts back, how many can't use them because the lesson has closed."""
     answers: list[AnswerRow] = field(default_factory=list)
 
     @property
@@ -78,6 +83,8 @@ def _impact(change: Change, move: Move, students: list[Enrolment]) -> Impact:
             moved = impact.gains if result.after.points > result.before.points else impact.losses
             moved.append((student, result))
         impact.attempts_returned += result.attempts_returned > 0
+        if result.attempts_returned:
+            impact.locked_out += student.is_locked_out(question.lesson, timezone.now())
         verdicts = [(a, old.verdict(a.text, a.variant), new.verdict(a.text, a.variant)) for a in given]
         counts.update(
             {(now.value or a.text, a.variant, was.outcome, now.outcome) for a, was, now in verdicts}
@@ -89,6 +96,16 @@ def _impact(change: Change, move: Move, students: list[Enrolment]) -> Impact:
         for (value, variant, was, now), count in rows[:ANSWERS_SHOWN]
     ]
     return impact
+
+
+def figures_for(change: Change, plan: Plan) -> list[Job]:
+    """The jobs for the figures that follow a changed experiment, which may no longer give them."""
+    rerun = {move.lesson for move in plan.live_moves if move.recompute and move.datasets}
+    return [
+        request_figures(change.course, lesson, plan.digests(lesson.figures.datasets))
+        for lesson in plan.parsed.lessons
+        if lesson.slug in rerun and lesson.figures.values
+    ]
 
 
 def _side(question: Question, revision: Revision) -> Side:

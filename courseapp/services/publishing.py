@@ -67,7 +67,7 @@ def _write_lesson(change: Change, plan: Plan, lesson: Lesson, parsed: content.Le
         if not question.removed:
             question.position, new = listed[question.slug]
             _diagnose(plan, question, new.diagnosis)
-        question.save(update_fields=["removed", "position", "diagnosis_job", "near_misses"])
+        question.save(update_fields=["removed", "position"])
     write_page(lesson, parsed, figures.result)
     sync_leagues(lesson, parsed.leagues, plan.versions)
     refresh_worth(lesson)
@@ -93,3 +93,5 @@ def _diagnose(plan: Plan, question: Question, diagnosis: content.Diagnosis | Non
     job = request_diagnosis(question, diagnosis, plan.digests(diagnosis.datasets)) if diagnosis else None
     if question.diagnosis_job_id != (job and job.pk):
         question.diagnosis_job, question.near_misses = job, (job and job.result) or {}
+        # Only then: a job that stays may be writing its near misses at this moment.
+        question.save(update_fields=["diagnosis_job", "near_misses"])

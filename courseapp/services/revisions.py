@@ -54,17 +54,12 @@ def _stated(move: Move) -> Json | None:
 
 
 def _kept(change: Change, last: KeyRevision) -> list[int]:
-    """The revisions whose scores stand. An undo that may lower scores restores those of before."""
-    if change.keep_better:
-        return [*last.keeps, last.number]
+    """The revisions whose scores stand. An undo restores those that stood before."""
     undone = last.question.revisions.filter(change=change.undoes, number__gt=1).first()
-    return list(last.question.revisions.get(number=undone.number - 1).keeps) if undone else []
+    restored = last.question.revisions.get(number=undone.number - 1).keeps if undone else []
+    return sorted({*restored, *([*last.keeps, last.number] if change.keep_better else [])})
 
 
 def _was_bad(old: Revision, new: Revision) -> bool:
     """Whether an old key is now wholly wrong, so that attempts spent against it come back."""
-    return any(
-        now is not None and not {*key.numbers, *key.choices} & {*now.numbers, *now.choices}
-        for variant, key in (old.keys or {}).items()
-        for now in [new.key(variant)]
-    )
+    return any(new.key(variant) and not new.upholds(old, variant) for variant in old.keys or ())

@@ -1,5 +1,6 @@
 """Reading a class list as a registry or a spreadsheet saves it."""
 
+import io
 import re
 from collections import Counter
 from email.utils import parseaddr
@@ -7,9 +8,12 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from python_calamine import CalamineError, CalamineWorkbook
 
 from courseapp.errors import Refusal
-from engine.data.tables.rows import csv_table
+from engine.data.cells import number_text
+from engine.data.tables.rows import Row, Table, csv_table, table_of
+from engine.data.tables.xlsx_limits import check_workbook
 from engine.data.text import decode
 
 MOST_STUDENTS = 60_000
@@ -31,9 +35,9 @@ class Entry(NamedTuple):
 
 def read_roster(content: bytes) -> list[Entry]:
     """The addresses are found by their @ signs, so their column may have any heading or none."""
-    table = csv_table(decode(content))
+    table = _workbook(content) if content.startswith(b"PK\x03\x04") else csv_table(decode(content))
     rows = [
-        (row.line, [cell.replace("\0", "").strip() for cell in row.cells])
+        (row.line, [" ".join(cell.replace("\0", "").split()) for cell in row.cells])
         for row in (*table.titles, *table.rows)
     ]
     columns = Counter(at for _, cells in rows for at, cell in enumerate(cells) if "@" in cell)
@@ -53,6 +57,26 @@ def read_roster(content: bytes) -> list[Entry]:
     places = {} if heading is None else _places(rows[heading][1])
     body = rows if heading is None else rows[heading + 1 :]
     return [_entry(line, dict(enumerate(cells)), column, places) for line, cells in body]
+
+
+def _workbook(content: bytes) -> Table:
+    """The first sheet that holds an address."""
+    check_workbook(content)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            lines = enumerate(sheet.to_python(), (sheet.start or (0,))[0] + 1)
+            rows = [Row(line, list(map(_text, cells))) for line, cells in lines]
+            if any("@" in cell for row in rows for cell in row.cells):
+                return table_of(rows)
+    except CalamineError as error:
+        raise Refusal(f"This workbook can't be read: {error}") from error
+    return table_of([])
+
+
+def _text(cell: object) -> str:
+    return number_text(cell) if isinstance(cell, float) else str(cell).strip()
 
 
 def _is_heading(cell: list[str]) -> bool:
@@ -79,4 +103,5 @@ def _entry(line: int, cells: dict[int, str], column: int, places: dict[str, int]
     except ValidationError:
         problem = "not an email address" if email else "no email address"
     name = f"{given} {family}".strip() if given else name or family or shown_name
+    number = re.sub(r"^(\d+)\.0$", r"\1", number)  # As a script writes a column of numbers that has gaps.
     return Entry(line, email[:254], name[:150], number[:64], problem)

@@ -17,9 +17,9 @@ from courseapp.services.statistics import students_of
 
 
 class ScoresWouldFall(Refusal):
-    def __init__(self, students: int) -> None:
+    def __init__(self, students: int, why: str = "answered after the due date") -> None:
         who = "1 student, who" if students == 1 else f"{students} students, who"
-        super().__init__(f"This lowers the score of {who} answered after the due date. Nothing was saved.")
+        super().__init__(f"This lowers the score of {who} {why}. Nothing was saved.")
 
 
 @contextmanager
@@ -27,10 +27,20 @@ def rescheduling(course: Course, *, may_lower: bool, student: Enrolment | None =
     """Save new dates, policy or extensions inside this. They are undone if it raises `ScoresWouldFall`."""
     only = None if student is None else [student.pk]
     with transaction.atomic():
+        released = _released(course)
         yield
+        earned = Score.objects.filter(
+            lesson__in=released - _released(course), enrolment__in=students_of(course), points__gt=0
+        )
+        if not may_lower and (count := earned.values("enrolment").distinct().count()):
+            raise ScoresWouldFall(count, "earned points in a lesson that would no longer be open")
         if not may_lower and (losers := _losers(course, only) | would_lose_credit(course, only)):
             raise ScoresWouldFall(len(losers))
         request_regrade(course, enrolment_ids=only)
+
+
+def _released(course: Course) -> set[int]:
+    return {lesson.pk for lesson in course.lessons.defer("source", "page") if lesson.is_released}
 
 
 def _losers(course: Course, only: Collection[int] | None) -> set[int]:

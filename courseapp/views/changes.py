@@ -61,12 +61,17 @@ def _preview(
     try:
         plan = plan_for(shown)
         trials = [job for move in plan.live_moves if (job := trial_for(shown, move))]
-        if waiting := [job for job in trials if job.is_pending]:
-            done = sum(job.progress for job in trials) / len(trials)
+        figures = previews.figures_for(shown, plan) if trials else []
+        if waiting := [job for job in (*trials, *figures) if job.is_pending]:
+            for job in figures:
+                jobs.hurry(job.pk)
+            done = sum(job.progress for job in (*trials, *figures)) / len(trials + figures)
             context["job"] = Job(state=min(job.state for job in waiting), progress=done)
         else:
             context["impacts"] = previews.impacts(shown, plan)
             context["warnings"] = [warning for job in trials for warning in job.result["warnings"]]
+            context["broken_figures"] = [job.error for job in figures if job.error]
+            context["hidden"] = plan.hidden
             context["form"] = form or ApplyForm(initial={"reason": shown.reason})
             context["token"] = plan.token
             context["names_shown"] = max(20, 1000 // (len(plan.live_moves) or 1))

@@ -65,7 +65,7 @@ def edit_lesson(request: Request, course: str, lesson: str) -> HttpResponse:
         form = SourceForm({**form.cleaned_data, "text": f"{text.rstrip()}\n\n{builder.blocks(name)}"})
         builder = QuestionForm(initial={**builder.cleaned_data, "prompt": ""}, use_required_attribute=False)
         builder.offer(usable_in(enrolment.course))
-    text = form["text"].value().replace("\r\n", "\n") if form.is_bound else None
+    text = form.cleaned_data.get("text") if form.is_bound and "text" not in form.errors else None
     context = {
         "enrolment": enrolment,
         "lesson": shown,

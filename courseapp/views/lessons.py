@@ -84,6 +84,7 @@ def _lesson_page(
         "blocks": [
             (type(block).__name__, cards[block.id] if isinstance(block, QuestionSlot) else block)
             for block in page.blocks
+            if not isinstance(block, QuestionSlot) or block.id in cards  # It may have gone this moment.
         ],
         "previous": readable[place - 1] if place else None,
         "following": readable[place + 1] if place + 1 < len(readable) else None,

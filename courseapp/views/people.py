@@ -83,7 +83,7 @@ def course_settings(request: Request, course: str) -> HttpResponse:
 
 def _save_settings(form: SettingsForm, dates: list[DatesForm]) -> None:
     changed = {name for each in (form, *dates) for name in each.changed_data}
-    moves_scores = changed & {"due_at", "late_penalty", "time_zone"}
+    moves_scores = changed & {"release_at", "due_at", "late_penalty", "time_zone"}
     may_lower = form.cleaned_data["may_lower"]
     with rescheduling(form.instance, may_lower=may_lower) if moves_scores else transaction.atomic():
         form.instance.save(update_fields=SettingsForm.Meta.fields)

@@ -76,7 +76,7 @@ def correct(request: Request, course: str, question: int, way: str) -> HttpRespo
         return redirect("question", course, question)
     if form.is_valid():
         with refusals_on(form):
-            return redirect(corrections.correct(shown, request.user, *form.correction()))
+            return redirect(corrections.correct(shown, request.user, *form.edit()))
     return render(request, "teaching/correct.html", {"enrolment": enrolment, "question": shown, "form": form})
 
 

@@ -3,12 +3,12 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.html import strip_tags
 from django.views.decorators.http import require_POST
 
 from courseapp.errors import Refusal
 from courseapp.forms.disputes import DisputeForm, ReplyForm
 from courseapp.grading.score import Standing
+from courseapp.grading.types import Outcome
 from courseapp.models.enrolments import Role
 from courseapp.models.questions import Question
 from courseapp.services import corrections, disputes
@@ -17,6 +17,11 @@ from courseapp.services.statistics import ClassResults, questions_of
 from courseapp.services.submissions import variant_for
 from courseapp.views.access import Request, readable_question
 from courseapp.views.questions import staff_question
+
+_NOT_FOR_THE_KEY = {
+    Outcome.TOO_PRECISE: "was turned down for its decimals, at no cost. To take it, change the rounding.",
+    Outcome.WRONG_UNIT: "was turned down as a proportion, at no cost. The question asks for a percentage.",
+}
 
 
 def review(request: Request, course: str) -> HttpResponse:
@@ -39,9 +44,13 @@ def accept_too(request: Request, course: str, question: int) -> HttpResponse:
     values = [value.replace("\r", "") for value in request.POST.getlist("value")]
     answers = list(zip(request.POST.getlist("variant"), values, strict=False))
     revision = shown.current.grading
-    if not answers or not all(revision.verdict(value, variant).value for variant, value in answers):
+    verdicts = [revision.verdict(value, variant) for variant, value in answers]
+    if not answers or not all(verdict.value for verdict in verdicts):
         raise Refusal("That isn't an answer to this question as it now stands.")
-    summary = f"accept {' or '.join(strip_tags(shown.spelled(value)) for value in values)} too"
+    for verdict in verdicts:
+        if verdict.outcome in _NOT_FOR_THE_KEY:
+            raise Refusal(f"{verdict.value} {_NOT_FOR_THE_KEY[verdict.outcome]}")
+    summary = f"accept {corrections.in_words(shown, values)} too"
     return redirect(corrections.correct(shown, request.user, summary, corrections.accepting(shown, answers)))
 
 
@@ -68,12 +77,15 @@ def reply(request: Request, course: str) -> HttpResponse:
 
 def dispute(request: Request, course: str, question: int) -> HttpResponse:
     enrolment = member(request.user, course)
-    shown = readable_question(enrolment, question)
+    # A reply can still be read after its question has been withdrawn or hidden.
+    earlier = enrolment.disputes.filter(question=question).first()
+    shown = earlier.question if earlier else readable_question(enrolment, question)
     score = enrolment.scores.filter(question=shown).first()
     standing = score.standing if score else Standing()
     variant = variant_for(enrolment, shown, standing)
-    values = disputes.disputable(enrolment, shown, standing)
-    form = DisputeForm({value: shown.spelled(value) for value in values}, request.POST or None)
+    is_open = enrolment.may_read(shown.lesson) and not shown.removed
+    values = disputes.disputable(enrolment, shown, standing) if is_open else {}
+    form = DisputeForm(shown, values, request.POST or None)
     if form.is_valid():
         enrolment.disputes.create(question=shown, variant=variant, **form.cleaned_data)
         messages.success(request, "Your dispute has gone to the course's staff. Their reply will show here.")
@@ -83,7 +95,7 @@ def dispute(request: Request, course: str, question: int) -> HttpResponse:
     context = {
         "enrolment": enrolment,
         "question": shown,
-        "prompt": shown.wording.prompts[variant].html,
+        "prompt": shown.wording.prompts[variant].html if is_open else "",
         "form": form if values else None,
         "disputes": own.select_related("question").order_by("pk"),
     }

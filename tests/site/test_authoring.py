@@ -179,3 +179,27 @@ def test_a_final_set_is_sealed_while_its_import_waits_for_a_preview(world):
     }
     assert not import_course("small", files).applied
     assert world.course.datasets.get().visibility == "sealed"
+
+
+def test_viewing_as_a_student_clears_answers_that_cost_no_attempt_too(world):
+    world.answer(world.instructor, "accuracy", "unsure")
+    client = client_for(world.instructor)
+    client.post(world.url("pose"), {"on": "1"})
+    assert "unsure" not in client.get(world.url("lesson", world.lesson.slug)).text
+
+
+def test_errata_are_not_doubled_by_an_import_after_a_lesson_is_renamed(world):
+    world.answer(world.student, "stated", "5")
+    world.apply(world.propose_edit("value: 10", "value: 5"))
+    files = course_files(world.course)
+    files["02-renamed.md"] = files.pop("01-baselines.md")
+    assert len(errata(import_course("small", files).course)) == 1
+
+
+@pytest.mark.parametrize("escape", ["\\0", "\\ud800"])
+def test_an_escape_that_no_database_can_store_is_a_fault(world, escape):
+    text = LESSON.replace("How many folds is usual?", f'"How many{escape}?"')
+    page = client_for(world.instructor).post(
+        world.url("edit_lesson", world.lesson.slug), {"text": text, "base": LESSON}
+    )
+    assert "Nothing was saved" in page.text

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from openpyxl import Workbook
 
 from courseapp.errors import Refusal
 from courseapp.models.answers import Submission
@@ -172,3 +173,27 @@ def test_a_statement_is_for_those_who_pass_and_its_link_verifies_it(world):
     page = client_for(None).get(student.post(world.url("finish"))["Location"]).text
     assert "student-1" in page
     assert "100%" in page
+
+
+def test_a_later_release_takes_no_points_out_of_a_grade_until_that_is_agreed(world):
+    world.answer(world.student, "accuracy", "64.3")
+    later = {f"{world.lesson.pk}-release_at": ago(days=-7)}
+    assert "would no longer be open" in save_settings(world, **later).text
+    assert world.lesson.is_released
+    save_settings(world, may_lower="on", **later)
+    assert not world.lesson.is_released
+
+
+def test_a_roster_may_be_a_workbook():
+    book, saved = Workbook(), io.BytesIO()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet("Class")
+    for row in (["Class list"], [], ["Student ID", "Name", "Email"], [1234567, "Student A", "A@example.org"]):
+        sheet.append(row)
+    book.save(saved)
+    assert read_roster(saved.getvalue()) == [(4, "a@example.org", "Student A", "1234567", "")]
+
+
+def test_a_rosters_names_and_numbers_are_tidied():
+    (entry,) = read_roster('ID,Name,Email\n1001.0,"Student\u00a0\nA",a@example.org\n'.encode())
+    assert (entry.name, entry.number) == ("Student A", "1001")

@@ -116,3 +116,23 @@ def test_disputes_are_grouped_by_answer_and_each_gets_the_reply(world):
     assert "has a reply" in student.get(world.url("course")).text
     assert "You ran J48." in student.get(address).text
     assert "has a reply" not in student.get(world.url("course")).text
+
+
+def test_a_dispute_that_is_sent_twice_is_not_taken_for_another_answer(world):
+    world.answer(world.student, "accuracy", "50", "51")
+    for _ in range(2):
+        fields = {"value": 0, "message": "I ran it."}
+        client_for(world.student).post(world.url("dispute", world.question("accuracy").pk), fields)
+    assert [each.value for each in Dispute.objects.all()] == ["50"]
+
+
+def test_a_reply_can_be_read_after_its_question_has_gone(world):
+    world.answer(world.student, "stated", "5")
+    address, student = world.url("dispute", world.question("stated").pk), client_for(world.student)
+    student.post(address, {"value": 0, "message": "Five is usual."})
+    reply = {"disputes": Dispute.objects.get().pk, "text": "It is withdrawn."}
+    client_for(world.instructor).post(world.url("reply"), reply)
+    world.apply(world.propose_edit("id: stated", "id: another"))
+    assert "It is withdrawn." in student.get(address).text
+    assert "has a reply" not in student.get(world.url("course")).text
+    assert client_for(world.classmate).get(address).status_code == 404
