@@ -11,179 +11,115 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.kernel import inlined, kernel, lean
+from engine.kernel import fused, kernel
+from engine.learners.forests.sweep import cut_by_entropy, sweep_room
+from engine.learners.forests.tallies import Target, add_all, clear, copy, impurity, target_of
+from engine.learners.trees.entropy import LN2
+from engine.learners.trees.rows import RowLists, sort_by_rank
 
-LN2 = math.log(2)
 FAYYAD, FEWER_CUTS, KONONENKO = 0, 1, 2
 """Stopping criteria. FEWER_CUTS charges only for cuts between distinct values, and adds to either."""
 
 
-class Run(NamedTuple):
-    """One attribute's known values in ascending order, with each one's class and weight."""
+class Tallies(NamedTuple):
+    """Class weights on each side of the moving cut, on each side of the best cut, and in all."""
 
-    values: Floats
-    classes: Ints
-    weights: Floats
-    xlogx: Floats
-    """x ln x for whole numbers."""
+    moving: Floats
+    best: Floats
+    total: Floats
+    room: Floats
 
 
 def mdl_cuts(data: Dataset, columns: list[int], criterion: int = FAYYAD) -> dict[int, Floats]:
     """The ascending cut points of each of these numeric columns. A value on a cut lies below it."""
+    if not columns:
+        return {}
     data = data.labelled()
-    classes = data.targets.astype(np.int64)
-    xlogx = _xlogx_table(len(data) + 1)
-    cuts = {}
-    for column in columns:
-        run = _sorted_run(data.values, column, data.ranks[column], classes, data.weights, xlogx)
-        cuts[column] = np.sort(_cuts(run, data.class_count, criterion))
-    return cuts
+    target = target_of(data)
+    tallies = Tallies(*(np.empty((n, target.width)) for n in (2, 2, 1)), sweep_room(len(data), target.width))
+    return {
+        column: _cuts(
+            target, data.values[:, column].copy(), data.ranks[column], data.weights, tallies, criterion
+        )
+        for column in columns
+    }
 
 
 @kernel
-def _xlogx_table(size: int) -> Floats:
-    table = np.zeros(size)
-    for x in range(1, size):
-        table[x] = x * math.log(x)
-    return table
-
-
-@kernel
-def _sorted_run(
-    values: Floats, column: int, ranks: Ints, classes: Ints, weights: Floats, xlogx: Floats
-) -> Run:
-    """A counting sort by rank."""
-    top = 0
-    for rank in ranks:
-        top = max(top, rank)
-    places = np.zeros(top + 2, np.int64)
-    for rank in ranks:
-        places[rank + 1] += 1
-    for rank in range(top):
-        places[rank + 1] += places[rank]
-    run = Run(np.empty(len(ranks)), np.empty(len(ranks), np.int64), np.empty(len(ranks)), xlogx)
-    known = 0
-    for row, rank in enumerate(ranks):
-        place = places[rank]
-        places[rank] += 1
-        run.values[place] = values[row, column]
-        run.classes[place] = classes[row]
-        run.weights[place] = weights[row]
-        known += not math.isnan(values[row, column])
-    return Run(run.values[:known], run.classes[:known], run.weights[:known], xlogx)
-
-
-@kernel
-def _cuts(run: Run, class_count: int, criterion: int) -> Floats:
-    cuts = np.empty(len(run.values))
-    found = 0
-    # Class weights below and above the moving cut, then the same for the best cut, then in all.
-    moving, best, total = np.empty((2, class_count)), np.empty((2, class_count)), np.empty((1, class_count))
-    waiting = [(0, len(run.values))]
-    while waiting:
-        start, end = waiting.pop()
-        split, candidates = _best_split(run, start, end, moving, best, total)
-        if split > start and _pays(best, total, end - start - 1, candidates, criterion, run.xlogx):
-            cuts[found] = (run.values[split - 1] + run.values[split]) / 2
+def _cuts(
+    target: Target, column: Floats, ranks: Ints, weights: Floats, tallies: Tallies, criterion: int
+) -> Floats:
+    order, known = np.empty(len(column), np.uint32), len(column)
+    sort_by_rank(ranks, order)
+    while known and math.isnan(column[order[known - 1]]):
+        known -= 1
+    # The ends of the parts that are still to be tried, with the lowest on top.
+    ends, cuts = np.empty(known + 1, np.int64), np.empty(known)
+    ends[0], top, start, found = known, 0, 0, 0
+    while True:
+        split = _split(target, column, order[start : ends[top]], weights, tallies, criterion)
+        if split:
+            top += 1
+            ends[top] = start + split
+        elif top == 0:
+            return cuts[:found]
+        else:
+            start, top = ends[top], top - 1
+            cuts[found] = (column[order[start - 1]] + column[order[start]]) / 2
             found += 1
-            waiting.append((start, split))
-            waiting.append((split, end))
-    return cuts[:found]
 
 
-@lean
-def _best_split(
-    run: Run, start: int, end: int, moving: Floats, best: Floats, total: Floats
-) -> tuple[int, int]:
-    """Where the upper part begins (`start` if no cut gains), and how many cuts were possible."""
-    values, classes, weights, xlogx = run
-    labels = moving.shape[1]
-    for label in range(labels):
-        moving[0, label] = total[0, label] = 0
-    for row in range(start, end):
-        total[0, classes[row]] += weights[row]
-    for label in range(labels):
-        moving[1, label] = total[0, label]
-    least, split, candidates = _entropy(total, 0, 1, xlogx), start, 0
-    for row in range(start, end - 1):
-        moving[0, classes[row]] += weights[row]
-        moving[1, classes[row]] -= weights[row]
-        if values[row] == values[row + 1]:
-            continue
-        candidates += 1
-        if _inside_one_class(run, row, start, end):
-            continue
-        entropy = _entropy(moving, 0, 2, xlogx)
-        if entropy < least:
-            least, split = entropy, row + 1
-            for label in range(labels):
-                best[0, label], best[1, label] = moving[0, label], moving[1, label]
-    return split, candidates
+@fused
+def _split(
+    target: Target, column: Floats, rows: RowLists, weights: Floats, tallies: Tallies, criterion: int
+) -> int:
+    """How many rows lie below the best cut, or 0 if it isn't worth making."""
+    moving, best, total, room = tallies
+    clear(moving)
+    add_all(target, moving[1], rows, weights)
+    copy(moving[1:], total)
+    before = impurity(target, total)
+    if not before > 0:
+        return 0
+    split = cut_by_entropy(target, column, rows, weights, moving, best, room, 0.0, np.bool_(False))
+    if split == 0 or impurity(target, best) >= before:
+        return 0
+    places = len(rows) - 1
+    for place in range(places if criterion & FEWER_CUTS else 0):
+        places -= column[rows[place]] == column[rows[place + 1]]
+    return split if _pays(target, best, total, math.log2(places), criterion) else 0
 
 
-@inlined
-def _inside_one_class(run: Run, row: int, start: int, end: int) -> bool:
-    """The best cut is never between two lone values of one class (Fayyad and Irani's theorem)."""
-    return bool(
-        run.classes[row] == run.classes[row + 1]
-        and run.weights[row + 1] > 0
-        and (row == start or run.values[row - 1] != run.values[row])
-        and (row + 2 == end or run.values[row + 1] != run.values[row + 2])
-    )
-
-
-@inlined
-def _xlogx(x: float, table: Floats) -> float:
-    if 0 <= x < len(table) and x == int(x):
-        return float(table[int(x)])
-    return x * math.log(x) if x > 0 else 0.0
-
-
-@lean
-def _entropy(counts: Floats, first: int, last: int, xlogx: Floats) -> float:
-    """Bits for the class of an instance, given which of these parts it is in."""
-    nats = weight = 0.0
-    for part in range(first, last):
-        size = 0.0
-        for label in range(counts.shape[1]):
-            nats += _xlogx(counts[part, label], xlogx)
-            size += counts[part, label]
-        nats -= _xlogx(size, xlogx)
-        weight += size
-    return -nats / (weight * LN2) if weight > 0 else 0.0
-
-
-@kernel
-def _present(counts: Floats, part: int) -> tuple[int, float]:
+@fused
+def _present(counts: Floats) -> tuple[int, float]:
     """The number of classes in a part, and its weight."""
     classes, weight = 0, 0.0
-    for count in counts[part]:
+    for count in counts:
         classes += count > 0
         weight += count
     return classes, weight
 
 
-@kernel
-def _coding_cost(counts: Floats, part: int, classes: int) -> float:
+@fused
+def _coding_cost(counts: Floats, classes: int) -> float:
     """Kononenko's bits for a part: its class frequencies, then which instance has which class."""
-    weight = _present(counts, part)[1]
+    weight = _present(counts)[1]
     nats = math.lgamma(weight + classes) - math.lgamma(classes)
-    for count in counts[part]:
+    for count in counts:
         nats -= math.lgamma(max(count, 0) + 1)
     return nats / LN2
 
 
-@kernel
-def _pays(best: Floats, total: Floats, gaps: int, candidates: int, criterion: int, xlogx: Floats) -> bool:
-    """Whether the cut saves more bits than it takes to state."""
-    classes, weight = _present(total, 0)
-    place = math.log2(candidates if criterion & FEWER_CUTS else gaps)
+@fused
+def _pays(target: Target, best: Floats, total: Floats, place: float, criterion: int) -> bool:
+    """Whether the cut saves more bits than it takes to state, of which its `place` takes some."""
+    classes, weight = _present(total[0])
     if criterion & KONONENKO:
-        after = place + _coding_cost(best, 0, classes) + _coding_cost(best, 1, classes)
-        return _coding_cost(total, 0, classes) > after
-    before = _entropy(total, 0, 1, xlogx)
+        after = place + _coding_cost(best[0], classes) + _coding_cost(best[1], classes)
+        return _coding_cost(total[0], classes) > after
+    before = impurity(target, total)
     saved = classes * before
     for part in range(2):
-        saved -= _present(best, part)[0] * _entropy(best, part, part + 1, xlogx)
+        saved -= _present(best[part])[0] * impurity(target, best[part : part + 1])
     cost = place + math.log2(3.0**classes - 2) - saved
-    return before - _entropy(best, 0, 2, xlogx) > cost / weight
+    return before - impurity(target, best) > cost / weight

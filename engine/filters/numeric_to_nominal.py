@@ -9,13 +9,10 @@ from engine.arrays import Floats
 from engine.data.cells import cell
 from engine.data.dataset import Attribute, Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    Recoding,
-    recoded,
-)
+from engine.filters.columns import Recoding, recoded
 from engine.filters.ranges import positions
+from engine.learners.forests.numbers import number_text
 from engine.lines import Line
-from engine.printing import printed
 from engine.schemes.base import option
 
 
@@ -36,16 +33,21 @@ class NumericToNominal(Filter):
         )
 
 
+def _signed(column: Floats) -> Floats:
+    """The current line gives -0 a label of its own, so it becomes the nearest number that sorts below 0."""
+    return np.where((column == 0) & np.signbit(column), -5e-324, column)
+
+
 def _labelling(attribute: Attribute, training: Floats, line: Line) -> Recoding:
     @cache
     def label(value: float) -> str:
-        return str(cell(value, attribute)) if attribute.type == "date" else printed(value, 6, line)
+        return str(cell(value, attribute)) if attribute.type == "date" else number_text(value, 6, line)
 
-    labels = tuple(dict.fromkeys(map(label, np.unique(training[~np.isnan(training)]).tolist())))
+    labels = tuple(dict.fromkeys(map(label, np.unique(_signed(training[~np.isnan(training)])).tolist())))
     indices = {text: index for index, text in enumerate(labels)}
 
     def convert(column: Floats) -> Floats:
-        distinct, places = np.unique(column, return_inverse=True)
+        distinct, places = np.unique(_signed(column), return_inverse=True)
         return np.array([indices.get(label(value), np.nan) for value in distinct.tolist()], float)[places]
 
     return Recoding([Attribute(attribute.name, "nominal", labels)], convert)

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    selected,
-)
+from engine.filters.columns import selected
 from engine.filters.ranges import positions
 from engine.lines import Line
+from engine.lines.filters import KEEPING_ALL_KEEPS_ORDER
 from engine.schemes.base import option
 
 
@@ -22,4 +21,6 @@ class Remove(Filter):
     invert: bool = option("-V", False, "Keep these attributes, and remove the others.")
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
-        return selected(data, positions(self.attributes, len(data.attributes), not self.invert))
+        kept = positions(self.attributes, len(data.attributes), not self.invert)
+        untouched = len(kept) == len(data.attributes) and KEEPING_ALL_KEEPS_ORDER.on(line)
+        return selected(data, sorted(kept) if untouched else kept)

@@ -7,6 +7,7 @@ from engine.data.dataset import Attribute, Dataset
 from engine.learners.base import Model, TreeNode
 from engine.learners.forests.choice import sorter_for
 from engine.learners.forests.stumps import FAILS, LACKS, PASSES, best_stump, chained_orders, ranked_orders
+from engine.learners.forests.sweep import sweep_room
 from engine.learners.forests.tallies import WEIGHT, predictors, proportions, target_of
 from engine.learners.forests.training import Retrainable
 from engine.learners.trees.rows import RowLists
@@ -65,6 +66,7 @@ class Columns:
         self.data, self.target, self.predictors = data, target_of(data), predictors(data)
         self.values = np.ascontiguousarray(data.values.T)
         self._numeric = self.predictors[data.label_counts[self.predictors] == 0]
+        self.room = sweep_room(len(data), self.target.width)
         self._chained: RowLists | None = None
 
     def orders(self, rows: RowLists, weights: Floats) -> RowLists:
@@ -92,7 +94,7 @@ class DecisionStump(Retrainable[Columns]):
         weight_of[rows] = weights
         orders = prepared.orders(rows.astype(np.uint32), weights)
         column, pivot, tallies, found = best_stump(
-            target, prepared.values, data.label_counts, prepared.predictors, orders, weight_of
+            target, prepared.values, data.label_counts, prepared.predictors, orders, weight_of, prepared.room
         )
         if target.numeric and not found:
             tallies[:] = (0, 0, 1)  # Weka then predicts 0, and not the mean.

@@ -47,7 +47,7 @@ class NaiveBayes(Learner):
         if self.discretize:
             binning: SupervisedDiscretize = parse_scheme(SupervisedDiscretize.weka_name, SupervisedDiscretize)
             data, prepare = binning.fit(data, line)
-        elif self.kernels or data.values.size <= FEW_VALUES or (data.weights % 1).any():
+        elif self.kernels or data.values.size <= FEW_VALUES or (np.rint(data.weights) != data.weights).any():
             data = in_wekas_order(data)
         estimates = estimate(data)
         kernels = place_kernels(data, estimates) if self.kernels else NO_KERNELS

@@ -1,4 +1,6 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +10,11 @@ from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.learners.base import Model
 from engine.learners.forests.choice import Rules
+from engine.learners.forests.grove import GroveTeam
 from engine.learners.forests.model import GrownTree
 from engine.learners.forests.nursery import Nursery
 from engine.learners.forests.seeding import Seeder
-from engine.learners.forests.training import Retrainable
+from engine.learners.forests.training import Batched, Sample, Team
 from engine.lines import Line
 from engine.lines.forests import RANDOM_TREES_ONLY_CLASSIFY
 from engine.schemes.base import option
@@ -44,7 +47,7 @@ class Planter(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RandomTree(RandomTreeOptions, Retrainable[Planter]):
+class RandomTree(RandomTreeOptions, Batched[Planter]):
     """An unpruned tree that considers only a few attributes, drawn at random, at each node."""
 
     weka_name = "weka.classifiers.trees.RandomTree"
@@ -67,10 +70,14 @@ class RandomTree(RandomTreeOptions, Retrainable[Planter]):
         return Planter(Nursery(data, line, rules), Seeder(data, line))
 
     def learn_rows(self, prepared: Planter, rows: Ints, weights: Floats) -> Model:
+        return self.learn_all(prepared, [Sample(rows, weights, self.seed)]).models()[0]
+
+    def learn_all(self, prepared: Planter, samples: Sequence[Sample]) -> Team:
         nursery, data = prepared.nursery, prepared.nursery.data
-        nodes, answers = nursery.grow(rows, weights, prepared.seeder.generator(rows, self.seed))
+        states = [prepared.seeder.generator(sample.rows, sample.seed) for sample in samples]
         footnote = f"\nMax depth of tree: {self.max_depth}" if self.max_depth else ""
         title = "RandomTree\n=========="
-        return GrownTree(
-            title, nursery.line, data.attributes, data.class_attribute, nodes, answers, footnote=footnote
+        model_of = partial(
+            GrownTree, title, nursery.line, data.attributes, data.class_attribute, footnote=footnote
         )
+        return GroveTeam(nursery.grow(samples, states), model_of)

@@ -7,11 +7,10 @@ from engine.data.dataset import Dataset
 from engine.evaluation.folds import Fold, cut, shuffled, stratified
 from engine.learners.base import Model
 from engine.learners.forests.choice import Rules
-from engine.learners.forests.model import GrownTree, node_answers
+from engine.learners.forests.model import GrownTree
 from engine.learners.forests.nursery import Nursery
-from engine.learners.forests.pruning import held_figures, hold_out, prune
-from engine.learners.forests.tallies import SUM
-from engine.learners.forests.training import Retrainable
+from engine.learners.forests.pruning import prune
+from engine.learners.forests.training import Retrainable, Sample
 from engine.lines import Line
 from engine.random import seeded
 from engine.schemes.base import option
@@ -52,20 +51,13 @@ class REPTree(Retrainable[Nursery]):
         growing, pruning = self._divide(data, rows, state)
         weight_of = np.empty(len(data))
         weight_of[rows] = weights
-        nodes, answers = prepared.grow(growing, weight_of[growing], state)
-        if self.initial_count:
-            answers = node_answers(nodes, target.numeric, nodes.counts, float(self.initial_count))
-        held_out = np.zeros((len(answers), 2))
-        if not self.unpruned:
-            guesses = answers.ravel() if target.numeric else answers.argmax(axis=1).astype(np.float64)
-            tallies, errors = hold_out(nodes, guesses, target, data.values, pruning, weight_of)
-            prune(nodes, errors)
-            # The shape is settled, so the leaves can now learn from the pruning data too.
-            both = tallies + nodes.counts
-            if target.numeric:
-                both[:, SUM] = guesses * nodes.total + tallies[:, SUM]
-            answers = node_answers(nodes, target.numeric, both, float(self.initial_count))
-            held_out = held_figures(target.numeric, tallies, errors, answers)
+        initial = float(self.initial_count)
+        # A grove of one tree is that tree.
+        nodes, answers, *_ = prepared.grow([Sample(growing, weight_of[growing], self.seed)], [state], initial)
+        if self.unpruned:
+            held_out = np.zeros((len(answers), 2))
+        else:
+            held_out = prune(nodes, answers, target, data.values, pruning, weight_of, initial)
         title, line = "REPTree\n============", prepared.line
         return GrownTree(title, line, data.attributes, data.class_attribute, nodes, answers, held_out)
 

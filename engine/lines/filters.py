@@ -10,6 +10,14 @@ NAMED_INDICATOR = Difference(
     ("NominalToBinary",),
     "A two-valued attribute is renamed after its second label: windy=FALSE.",
 )
+KEEPING_ALL_KEEPS_ORDER = Difference(
+    Line.CURRENT, ("Remove",), "With -V and every attribute listed, their order is left as it is."
+)
+LONE_CLASSES_STAY_MISSING = Difference(
+    Line.CURRENT,
+    ("ReplaceMissingValues",),
+    "-unset-class-temporarily fills in a test instance's class only if another of its values is missing.",
+)
 SHUFFLED_SAMPLE = Difference(
     Line.CURRENT,
     ("Resample",),

@@ -1,5 +1,7 @@
 """The regression, logistic and support vector schemes, beside independent references."""
 
+from concurrent.futures import CancelledError
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
@@ -13,8 +15,9 @@ from engine.learners.linear.solvers import solve_by_cholesky, solve_by_lu
 from engine.learners.model_trees.splits import best_split
 from engine.learners.svm.gram import Formula
 from engine.learners.svm.machine import trained
-from engine.learners.svm.training import Settings
+from engine.learners.svm.training import Settings, train
 from engine.lines import Line
+from engine.progress import watched
 from engine.schemes.parse import parse_scheme
 from engine.spec import Experiment
 
@@ -205,3 +208,14 @@ def test_data_with_nothing_to_learn_predicts_its_only_answer(scheme, attributes,
 def test_unusable_data_is_refused_with_its_cause(scheme, attributes, rows, cause):
     with pytest.raises(EngineError, match=cause):
         fit(scheme, table(attributes, rows))
+
+
+def test_smo_can_be_cancelled_within_a_pair_of_classes():
+    rng = np.random.default_rng(0)
+    points, signs = rng.random((20_000, 2)), rng.choice([-1.0, 1.0], 20_000)
+
+    def cancel(fraction):
+        raise CancelledError
+
+    with watched(cancel), pytest.raises(CancelledError):
+        train(points, signs, np.ones(20_000), Settings(Formula(False, 1.0), True, 1e-3, 1e-12))

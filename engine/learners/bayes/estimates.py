@@ -14,6 +14,7 @@ from engine.kernel import kernel
 from engine.sorting import LAST, PENDING, quicksort
 
 DEFAULT_PRECISION = 0.01
+NO_DEVIATION = 1e-10
 DEVIATIONS_PER_STEP = 6
 """At its narrowest, a normal curve has three deviations on each side within one step of precision."""
 
@@ -151,4 +152,5 @@ def _tally(values: Floats, targets: Floats, weights: Floats, estimates: Estimate
                 mean[column, label] = sums[column, label] / weight[column, label]
                 scatter = squares[column, label] - mean[column, label] * sums[column, label]
                 variance = abs(scatter) / weight[column, label]
-            deviation[column, label] = max(np.sqrt(variance), precision[column] / DEVIATIONS_PER_STEP)
+            spread = np.sqrt(variance) if np.sqrt(variance) > NO_DEVIATION else 0.0
+            deviation[column, label] = max(spread, precision[column] / DEVIATIONS_PER_STEP)

@@ -10,6 +10,7 @@ from engine.kernel import fused, lean
 from engine.learners.forests.counting import Counter, Places
 from engine.learners.forests.splits import Split, judge_counted, judge_labels, judge_sorted
 from engine.learners.forests.tallies import Counts, Target, class_entropy, copy_present, total_of
+from engine.learners.trees.entropy import LN2
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import RowLists, Rows
 from engine.random import next_int
@@ -77,7 +78,7 @@ def choose_split(
 ) -> tuple[int, float]:
     """The attribute and threshold for an opened node. `search.best` gets its tallies and shares."""
     trial, weight_of = search.trial, rows.weight_of
-    total = prior = 0.0
+    total, prior = total_of(target, node.tally), 0.0
     if node.counted:
         total, prior = _start_counting(search.counter, target, node.tally, trial.moving)
     most, chosen, chosen_threshold = -math.inf, NO_SPLIT, math.nan
@@ -97,7 +98,7 @@ def choose_split(
         else:
             if rows.list_of[attribute] == 0:
                 sort_span(search.sorter, column, span)
-            gain, threshold = judge_sorted(target, trial, column, span, weight_of, most)
+            gain, threshold = judge_sorted(target, trial, column, span, weight_of, most * total * LN2)
         if gain > most or (gain == most and attribute < chosen and not rules.random_ties):
             most, chosen, chosen_threshold = gain, attribute, threshold
             copy_present(target, trial.tallies[: labels or 2], search.best.tallies)

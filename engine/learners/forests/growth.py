@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, lean
+from engine.kernel import fused
 from engine.learners.forests.choice import NO_SPLIT, Node, Rules, Search, choose_split
 from engine.learners.forests.splits import Split, countable
 from engine.learners.forests.tallies import (
@@ -37,7 +37,7 @@ class Waiting(NamedTuple):
     sizes: Ints
 
 
-@lean
+@fused
 def grow(
     search: Search, rules: Rules, rows: Rows, count: int, tree: Tree, waiting: Waiting, state: Ints
 ) -> bool:

@@ -1,13 +1,13 @@
 """A grown REPTree or RandomTree: its predictions, text and facts."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from engine.arrays import Floats, Json
 from engine.data.dataset import Attribute, Dataset
-from engine.kernel import kernel
+from engine.kernel import lean
 from engine.learners.base import Model, TreeNode
 from engine.learners.forests.numbers import number_text
 from engine.learners.forests.tallies import SQUARES, WEIGHT
@@ -52,17 +52,22 @@ class GrownTree(Model):
     def _size(self) -> tuple[int, int]:
         return tree_size(self.nodes)
 
+    @cached_property
+    def _tests(self) -> list[tuple[Attribute, float]]:
+        tested = map(self.attributes.__getitem__, self.nodes.attribute.tolist())
+        return list(zip(tested, self.nodes.pivot.tolist(), strict=True))
+
     def _number(self, value: float) -> str:
-        return number_text(value, 2, self.line) if value else "0"
+        return _number_text(value, self.line)
 
     def _name(self, node: int) -> str:
-        return self.attributes[int(self.nodes.attribute[node])].name
+        return self._tests[node][0].name
 
     def _outcome(self, node: int, branch: int) -> str:
-        attribute = self.attributes[int(self.nodes.attribute[node])]
+        attribute, pivot = self._tests[node]
         if attribute.is_nominal:
             return f"= {attribute.labels[branch]}"
-        return f"{'>=' if branch else '<'} {self._number(float(self.nodes.pivot[node]))}"
+        return f"{'>=' if branch else '<'} {self._number(pivot)}"
 
     def _leaf(self, node: int) -> str:
         answer, *counts = self._figures[node]
@@ -91,10 +96,17 @@ class GrownTree(Model):
         return figures
 
 
-@kernel
-def node_answers(tree: Tree, numeric: bool, tallies: Floats, initial: float) -> Floats:
+@lru_cache(maxsize=256)
+def _number_text(value: float, line: Line) -> str:
+    """A threshold is printed twice, and small counts many times."""
+    return number_text(value, 2, line) if value else "0"
+
+
+@lean
+def fill_answers(tree: Tree, numeric: bool, tallies: Floats, initial: float, answers: Floats) -> None:
     """Each node's mean, or its probabilities after adding `initial`. An empty node takes its parent's."""
-    answers = np.zeros((len(tallies), 1 if numeric else tallies.shape[1]))
+    for column in range(answers.shape[1]):
+        answers[0, column] = 0.0
     for node in range(len(tallies)):
         weight = total = tallies[node, WEIGHT] if numeric else 0.0
         for label in range(0 if numeric else tallies.shape[1]):
@@ -105,4 +117,3 @@ def node_answers(tree: Tree, numeric: bool, tallies: Floats, initial: float) -> 
         for child in range(tree.first_child[node], tree.first_child[node] + tree.branches[node]):
             for column in range(answers.shape[1]):
                 answers[child, column] = answers[node, column]
-    return answers

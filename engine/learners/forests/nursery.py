@@ -1,19 +1,23 @@
 """Grows any number of trees from rows of one dataset, which is prepared only once."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.kernel import kernel
+from engine.kernel import fused, kernel
 from engine.learners.forests.choice import Rules, Search, sort_span, sorter_for
 from engine.learners.forests.counting import counter_for, place_rows
+from engine.learners.forests.grove import Grove, tree_at
 from engine.learners.forests.growth import Waiting, grow
-from engine.learners.forests.model import node_answers
+from engine.learners.forests.model import fill_answers
 from engine.learners.forests.splits import countable, split_for
+from engine.learners.forests.sweep import sweep_room
 from engine.learners.forests.tallies import predictors, target_of
-from engine.learners.trees.flat import Tree, copy_node, new_tree
+from engine.learners.forests.training import Sample
+from engine.learners.trees.flat import Tree, copy_node, new_tree, tree_with_room
 from engine.learners.trees.rows import Rows
 from engine.lines import Line
 
@@ -44,8 +48,8 @@ class Nursery:
             complete,
             place_rows(ranks, self._columns, target.classes, placed),
             self._predictors.copy(),
-            split_for(branches, target.width),
-            split_for(branches, target.width),
+            split_for(branches, target.width, sweep_room(len(data), target.width)),
+            split_for(branches, target.width, np.empty(0)),
             counter_for(len(data), target.width),
             sorter_for(len(data)),
             target.present.copy(),
@@ -54,15 +58,18 @@ class Nursery:
         room = len(data) * (2 if complete.all() and branches == 2 else 3) + branches
         self._ground = self._with_room(search, room)
 
-    def grow(self, rows: Ints, weights: Floats, state: Ints) -> tuple[Tree, Floats]:
-        """A tree from these rows in this order, and what each of its nodes predicts.
+    def grow(self, samples: Sequence[Sample], states: Sequence[Ints], initial: float = 0.0) -> Grove:
+        """A tree from each sample's rows, in their order. Its answers add `initial` to each class's count.
 
-        There are no more rows than the dataset has, and copies of a row have equal weights.
+        A sample has no more rows than the dataset, and copies of a row have equal weights.
         """
+        rows = np.concatenate([sample.rows for sample in samples])
+        weights = np.concatenate([sample.weights for sample in samples])
+        counts = np.array([len(sample.rows) for sample in samples])
         while True:
-            tree, answers = _plant(self._ground, rows, weights, state)
-            if len(answers):
-                return tree, answers
+            grove = _plant_all(self._ground, rows, weights, counts, np.array(states), initial)
+            if len(grove.answers):
+                return grove
             self._ground = self._with_room(self._ground.search, 4 * len(self._ground.rows.weights))
 
     def _with_room(self, search: Search, room: int) -> Ground:
@@ -84,8 +91,33 @@ class Nursery:
 
 
 @kernel
-def _plant(ground: Ground, sample: Ints, weights: Floats, state: Ints) -> tuple[Tree, Floats]:
+def _plant_all(
+    ground: Ground, rows: Ints, weights: Floats, counts: Ints, states: Ints, initial: float
+) -> Grove:
     """No answers come back if there was too little room."""
+    target, nodes, start = ground.search.target, ground.tree, 0
+    roots, sizes = np.zeros(len(counts), np.int64), np.zeros(len(counts), np.int64)
+    for index, count in enumerate(counts):
+        if not _plant(ground, rows[start : start + count], weights[start : start + count], states[index]):
+            return Grove(nodes, np.empty((0, 0)), roots, sizes)
+        start, size = start + count, ground.tree.used[0]
+        if index == 0:
+            nodes = new_tree(size + (len(counts) - 1) * (size + size // 4), target.width)
+            nodes.used[0] = 0
+        nodes = tree_with_room(nodes, size)
+        roots[index], sizes[index] = nodes.used[0], size
+        for node in range(size):
+            copy_node(ground.tree, node, nodes, roots[index] + node)
+        nodes.used[0] += size
+    grove = Grove(nodes, np.empty((nodes.used[0], 1 if target.numeric else target.width)), roots, sizes)
+    for index in range(len(counts)):
+        tree, answers = tree_at(grove, index)
+        fill_answers(tree, target.numeric, tree.counts, initial, answers)
+    return grove
+
+
+@fused
+def _plant(ground: Ground, sample: Ints, weights: Floats, state: Ints) -> bool:
     search, rows, count = ground.search, ground.rows, len(sample)
     for place in range(count):
         rows.lists[0, place] = sample[place]
@@ -101,10 +133,4 @@ def _plant(ground: Ground, sample: Ints, weights: Floats, state: Ints) -> tuple[
                 for place in range(count):
                     span[place] = sample[place]
                 sort_span(search.sorter, rows.columns[attribute], span)
-    if not grow(search, ground.rules, rows, count, ground.tree, ground.waiting, state.copy()):
-        return ground.tree, np.empty((0, 0))
-    tree = new_tree(ground.tree.used[0], search.target.width)
-    tree.used[0] = ground.tree.used[0]
-    for node in range(tree.used[0]):
-        copy_node(ground.tree, node, tree, node)
-    return tree, node_answers(tree, search.target.numeric, tree.counts, 0.0)
+    return grow(search, ground.rules, rows, count, ground.tree, ground.waiting, state)

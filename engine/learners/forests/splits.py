@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Bools, Floats
 from engine.kernel import fused, lean
 from engine.learners.forests.counting import Counter, Places, line_up, score_cuts, settle_cut
-from engine.learners.forests.sweep import best_cut, between
+from engine.learners.forests.sweep import between, cut_by_entropy, cut_by_scatter
 from engine.learners.forests.tallies import (
     SQUARES,
     SUM,
@@ -37,10 +37,11 @@ class Split(NamedTuple):
     """The part of the known weight that takes each branch. A row with a missing value divides likewise."""
     moving: Floats
     """Two tallies to work in."""
+    room: Floats
 
 
-def split_for(branches: int, width: int) -> Split:
-    return Split(np.zeros((branches, width)), np.zeros(branches), np.zeros((2, width)))
+def split_for(branches: int, width: int, room: Floats) -> Split:
+    return Split(np.zeros((branches, width)), np.zeros(branches), np.zeros((2, width)), room)
 
 
 @fused
@@ -75,22 +76,28 @@ def judge_labels(
     return _gain(target, tallies, whole)
 
 
-@lean
+@fused
 def judge_sorted(
-    target: Target, split: Split, column: Floats, rows: RowLists, weight_of: Floats, to_beat: float
+    target: Target, split: Split, column: Floats, rows: RowLists, weight_of: Floats, needed: float
 ) -> tuple[float, float]:
-    """The gain and threshold of the best cut of rows that are in order, with missing values last."""
+    """The gain and threshold of the best cut of rows that are in order, with missing values last.
+
+    Sharing those out only dilutes a gain, so one that is short of `needed` without them is given as 0.
+    """
     known = len(rows)
     while known > 0 and math.isnan(column[rows[known - 1]]):
         known -= 1
     tallies, moving = split.tallies[:2], split.moving
     clear(moving)
     add_all(target, moving[1], rows[:known], weight_of)
-    whole = (moving[1, SUM], moving[1, SQUARES], moving[1, WEIGHT]) if target.numeric else (0.0, 0.0, 0.0)
-    prior = 0.0 if target.numeric else class_entropy(target, moving)
-    cut = best_cut(target, column, rows[:known], weight_of, moving, tallies, prior, to_beat)
     if target.numeric:
-        moving[1, SUM], moving[1, SQUARES], moving[1, WEIGHT] = whole
+        cut = cut_by_scatter(target, column, rows[:known], weight_of, moving, tallies)
+    else:
+        cut = cut_by_entropy(
+            target, column, rows[:known], weight_of, moving, tallies, split.room, needed, np.bool_(True)
+        )
+        if cut == 0:
+            return 0.0, math.nan
     _find_shares(target, tallies, split.shares)
     for place in range(known, len(rows)):
         _share_out(target, tallies, split.shares, moving[1], rows[place], weight_of[rows[place]])

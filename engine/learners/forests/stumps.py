@@ -7,8 +7,9 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.kernel import fused, kernel
 from engine.learners.forests.choice import Sorter, sort_span
-from engine.learners.forests.sweep import best_cut
-from engine.learners.forests.tallies import Target, add, clear, copy, impurity
+from engine.learners.forests.sweep import cut_by_entropy, cut_by_scatter
+from engine.learners.forests.tallies import Target, add, clear, copy, impurity, total_of
+from engine.learners.trees.entropy import LN2
 from engine.learners.trees.rows import RowLists, sort_by_rank
 
 PASSES, FAILS, LACKS = 0, 1, 2
@@ -43,8 +44,9 @@ def ranked_orders(ranks: Ints, numeric: Ints, rows: RowLists) -> RowLists:
 
 @kernel
 def best_stump(
-    target: Target, columns: Floats, label_counts: Ints, predictors: Ints, orders: RowLists, weight_of: Floats
-) -> tuple[int, float, Floats, bool]:
+    target: Target, columns: Floats, label_counts: Ints, predictors: Ints,
+    orders: RowLists, weight_of: Floats, room: Floats,
+) -> tuple[int, float, Floats, bool]:  # fmt: skip
     """The attribute, its label or threshold, the tallies, and whether any attribute offered a test.
 
     If the attribute has no missing values, the last tally is of all the rows.
@@ -69,7 +71,7 @@ def best_stump(
         else:
             turn += 1
             left, pivot = _best_threshold(
-                target, column, orders[turn, :known], weight_of, moving, trial, least
+                target, column, orders[turn, :known], weight_of, moving, trial, room, least
             )
         if left < least or chosen < 0:
             least, chosen, chosen_pivot = left, attribute, pivot
@@ -134,9 +136,15 @@ def _best_threshold(
     weight_of: Floats,
     moving: Floats,
     best: Floats,
+    room: Floats,
     to_beat: float,
 ) -> tuple[float, float]:
-    cut = best_cut(target, column, rows, weight_of, moving, best, 0.0, -to_beat)
+    if target.numeric:
+        cut = cut_by_scatter(target, column, rows, weight_of, moving, best)
+    else:
+        weight = total_of(target, moving[FAILS]) + total_of(target, moving[LACKS])
+        needed = (impurity(target, moving) - to_beat) * weight * LN2
+        cut = cut_by_entropy(target, column, rows, weight_of, moving, best, room, needed, np.bool_(False))
     if cut == 0:
         return math.inf, 0.0
     return impurity(target, best), (column[rows[cut - 1]] + column[rows[cut]]) / 2

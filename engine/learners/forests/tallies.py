@@ -98,8 +98,18 @@ def add(target: Target, tally: Floats, row: int, weight: float) -> None:
 
 @fused
 def add_all(target: Target, tally: Floats, rows: RowLists, weight_of: Floats) -> None:
-    for place in range(len(rows)):
-        add(target, tally, rows[place], weight_of[rows[place]])
+    if not target.numeric:
+        for row in rows:
+            tally[target.classes[row]] += weight_of[row]
+        return
+    # The moments stay in registers meanwhile.
+    total, squares, weight = tally[SUM], tally[SQUARES], tally[WEIGHT]
+    for row in rows:
+        value = target.values[row]
+        total += value * weight_of[row]
+        squares += value * value * weight_of[row]
+        weight += weight_of[row]
+    tally[SUM], tally[SQUARES], tally[WEIGHT] = total, squares, weight
 
 
 @fused

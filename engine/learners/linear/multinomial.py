@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.learners.linear.likelihood import Likelihood
+from engine.kernel import lean
+from engine.learners.linear.likelihood import blank_likelihood
 from engine.learners.linear.quasi_newton import minimise
 from engine.progress import steps
 
@@ -29,15 +30,17 @@ class Task:
 
     def solve(self, wobble: Floats = EXACT) -> Floats:
         """A row for each class but the last: its coefficients, then its intercept."""
-        size, width = self.inputs.shape
-        columns = np.ones((width + 1, size))
-        columns[1:] = self.inputs.T
-        centres, scales = _standardise(columns[1:], self.weights) if self.standardise else (0.0, 1.0)
+        width = self.inputs.shape[1]
+        problem = blank_likelihood(
+            width, self.classes, self.class_count, self.weights, self.ridge, self.overflows
+        )
+        centres, scales = np.zeros(width), np.ones(width)
+        if self.standardise:
+            _measure(self.inputs, self.weights, centres, scales)
+        _standardise(self.inputs, centres, scales, problem.columns)
         logs = np.log(np.bincount(self.classes, minlength=self.class_count) + 1.0)
         point = np.zeros((self.class_count - 1, width + 1))
         point[:, 0] = logs[:-1] - logs[-1]
-        workspace = np.empty((len(point), size))
-        problem = Likelihood(columns, self.classes, self.weights, self.ridge, self.overflows, workspace)
         if self.iterations >= 0:
             minimise(problem, point.reshape(-1), self.iterations, wobble)
         else:
@@ -48,18 +51,29 @@ class Task:
         return np.column_stack([slopes, point[:, 0] - (slopes * centres).sum(axis=1)])
 
 
-def _standardise(columns: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """In place. Returns the centres and scales used; an attribute that doesn't vary is left as it is."""
-    # Running sums add in order. For an attribute that hardly varies, the deviation is all rounding.
-    total = weights.cumsum()[-1]
-    weighted = columns * weights
-    means = weighted.cumsum(axis=1)[:, -1] / total
-    squares = np.abs((weighted * columns).cumsum(axis=1)[:, -1] - total * means * means)
-    deviations = np.sqrt(squares / (total - 1)) if total > 1 else np.zeros(len(columns))
-    centres, scales = np.where(deviations == 0, 0, means), np.where(deviations == 0, 1, deviations)
-    columns -= centres[:, None]
-    columns /= scales[:, None]
-    return centres, scales
+@lean
+def _measure(inputs: Floats, weights: Floats, centres: Floats, scales: Floats) -> None:
+    """Each attribute's mean and deviation, or 0 and 1 if it doesn't vary."""
+    # Sums run in row order. For an attribute that hardly varies, the deviation is all rounding.
+    total = 0.0
+    for column in range(len(scales)):
+        scales[column] = 0.0
+    for row in range(len(inputs)):
+        total += weights[row]
+        for column in range(len(scales)):
+            centres[column] += inputs[row, column] * weights[row]
+            scales[column] += inputs[row, column] * weights[row] * inputs[row, column]
+    for column in range(len(scales)):
+        mean = centres[column] / total
+        deviation = np.sqrt(abs(scales[column] - total * mean * mean) / (total - 1)) if total > 1 else 0.0
+        centres[column], scales[column] = (mean, deviation) if deviation else (0.0, 1.0)
+
+
+@lean
+def _standardise(inputs: Floats, centres: Floats, scales: Floats, columns: Floats) -> None:
+    for column in range(len(scales)):
+        for row in range(len(inputs)):
+            columns[column + 1, row] = (inputs[row, column] - centres[column]) / scales[column]
 
 
 def log_odds(coefficients: Floats, inputs: Floats) -> Floats:

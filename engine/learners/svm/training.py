@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel
+from engine.kernel import fused, kernel, lean
 from engine.learners.svm.gram import Formula, gram_of
 from engine.learners.svm.state import LOW, UP, Training, is_free, on_side, output, widen_gap
 from engine.learners.svm.step import take_step
+from engine.progress import report
 
 MOST_WORK = 30_000_000_000
 """Roughly, errors updated: a minute's worth. Attributes of very different sizes can need hours."""
+STINT = 100_000_000
+"""Points examined, times the number of points, between chances to cancel."""
 
 
 class Settings(NamedTuple):
@@ -25,7 +28,16 @@ class Settings(NamedTuple):
     epsilon: float
 
 
-@kernel
+class Sweep(NamedTuple):
+    """Where training has got to."""
+
+    point: int
+    everything: bool
+    changed: bool
+    work: int
+    settled: bool
+
+
 def train(
     points: Floats, signs: Floats, caps: Floats, settings: Settings
 ) -> tuple[Floats, Ints, Floats, float]:
@@ -33,6 +45,16 @@ def train(
 
     There must be points of both signs.
     """
+    state, sweep = _start(points, signs, caps, settings)
+    while not sweep.settled and sweep.work < MOST_WORK:
+        report(sweep.work / MOST_WORK)
+        sweep = _optimise(state, settings, sweep)
+    threshold = float(state.edges[LOW] + state.edges[UP]) / 2 if sweep.settled else np.nan
+    return state.alphas, state.support[1 : state.support[0] + 1], state.plane, threshold
+
+
+@kernel
+def _start(points: Floats, signs: Floats, caps: Floats, settings: Settings) -> tuple[Training, Sweep]:
     size, width = points.shape
     state = Training(
         gram=gram_of(settings.formula, points),
@@ -51,28 +73,28 @@ def train(
         side = UP if signs[point] > 0 else LOW
         state.errors[point] = state.edges[side] = -signs[point]
         state.holders[side] = point
-    threshold = (state.edges[LOW] + state.edges[UP]) / 2 if _optimise(state, settings) else np.nan
-    return state.alphas, state.support[1 : state.support[0] + 1], state.plane, threshold
+    return state, _optimise(state, settings, Sweep(0, True, False, 0, False))
 
 
-@fused
-def _optimise(state: Training, settings: Settings) -> bool:
-    """Alternate one sweep of every point with as many sweeps of the free vectors as make progress."""
-    everything, work = True, 0
-    while work < MOST_WORK:
-        changed = False
-        point = 0 if everything else _next_free(state, -1)
-        while point < len(state.signs):
+@lean
+def _optimise(state: Training, settings: Settings, sweep: Sweep) -> Sweep:
+    """For a stint, alternate one sweep of every point with as many of the free vectors as make progress."""
+    point, everything, changed, work, _ = sweep
+    size = len(state.signs)
+    for _turn in range(STINT // size + 1):
+        if point < size:
             changed |= _examine(state, point, settings)
             work += 30 + state.free[0]
             if not everything and state.edges[UP] > state.edges[LOW] - 2 * settings.tolerance:
-                changed = False
-                break
-            point = point + 1 if everything else _next_free(state, point)
-        if everything and not changed:
-            return True
-        everything = not changed
-    return False
+                point, changed = size, False
+            else:
+                point = point + 1 if everything else _next_free(state, point)
+        elif everything and not changed:
+            return Sweep(point, everything, changed, work, True)
+        else:
+            everything, changed = not changed, False
+            point = 0 if everything else _next_free(state, -1)
+    return Sweep(point, everything, changed, work, False)
 
 
 @fused

@@ -121,8 +121,15 @@ def test_the_old_line_has_no_regression_forests():
         parse_scheme("RandomForest").fit(bundled("cpu.arff"), Line.OLD)
 
 
+@pytest.mark.parametrize("name", ["labor.arff", "cpu.arff"])
+def test_trees_asked_together_answer_as_they_do_singly(name):
+    data = bundled(name)
+    forest = parse_scheme("RandomForest -I 120").fit(data)
+    assert forest.predict(data) == pytest.approx(sum(tree.predict(data) for tree in forest.members) / 120)
+
+
 def test_a_forest_reports_its_progress():
     seen = []
     with watched(seen.append):
-        parse_scheme("RandomForest -I 4").fit(bundled("iris.arff"))
+        parse_scheme("RandomForest -I 52").fit(bundled("segment-challenge.arff"))
     assert list(dict.fromkeys(seen)) == [0, 0.25, 0.5, 0.75]

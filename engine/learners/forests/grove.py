@@ -1,0 +1,69 @@
+"""Several trees in one set of arrays, so that one call of a kernel grows them all, or asks them all."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Dataset
+from engine.kernel import inlined, kernel
+from engine.learners.base import Model
+from engine.learners.forests.training import Team
+from engine.learners.trees.flat import Tree
+from engine.learners.trees.predict import predict_rows
+
+
+class Grove(NamedTuple):
+    nodes: Tree
+    """The trees one after another. Each numbers its own nodes from 0."""
+    answers: Floats
+    roots: Ints
+    sizes: Ints
+
+    def tree(self, index: int) -> tuple[Tree, Floats]:
+        span = slice(self.roots[index], self.roots[index] + self.sizes[index])
+        return Tree(np.array([self.sizes[index]]), *(each[span] for each in self.nodes[1:])), self.answers[
+            span
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class GroveTeam(Team):
+    grove: Grove
+    model_of: Callable[[Tree, Floats], Model]
+
+    def models(self) -> Sequence[Model]:
+        return [self.model_of(*self.grove.tree(index)) for index in range(len(self.grove.roots))]
+
+    def add_predictions(self, data: Dataset, total: Floats) -> None:
+        _add_predictions(self.grove, data.values, total)
+
+
+@inlined
+def tree_at(grove: Grove, index: int) -> tuple[Tree, Floats]:
+    """`Grove.tree`, for kernels."""
+    nodes, start, stop = grove.nodes, grove.roots[index], grove.roots[index] + grove.sizes[index]
+    tree = Tree(
+        grove.sizes[index : index + 1],
+        nodes.branches[start:stop],
+        nodes.first_child[start:stop],
+        nodes.attribute[start:stop],
+        nodes.test[start:stop],
+        nodes.pivot[start:stop],
+        nodes.share[start:stop],
+        nodes.total[start:stop],
+        nodes.counts[start:stop],
+    )
+    return tree, grove.answers[start:stop]
+
+
+@kernel
+def _add_predictions(grove: Grove, values: Floats, total: Floats) -> None:
+    for index in range(len(grove.roots)):
+        tree, answers = tree_at(grove, index)
+        predictions = predict_rows(tree, answers, values, np.bool_(False))
+        for row in range(len(total)):
+            for column in range(total.shape[1]):
+                total[row, column] += predictions[row, column]
