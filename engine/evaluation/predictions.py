@@ -30,11 +30,12 @@ class Predictions:
     @classmethod
     def of(cls, model: Model, train: Dataset, source: Dataset, rows: Ints) -> Predictions:
         """Test `model`, which was built on `train`, on some rows of `source`."""
-        test = source.take(rows)
-        # The copy is this function's own. With its class blanked, no scheme or filter can peek.
-        test.values[:, test.class_column] = np.nan
+        return cls.given(model.predict(blinded(source, rows)), train, source, rows)
+
+    @classmethod
+    def given(cls, outputs: Floats, train: Dataset, source: Dataset, rows: Ints) -> Predictions:
         baseline = prior(train.targets, train.weights, len(train.class_attribute.labels))
-        return cls(source, rows, model.predict(test), baseline[None], np.array([len(rows)]))
+        return cls(source, rows, outputs, baseline[None], np.array([len(rows)]))
 
     @classmethod
     def joined(cls, parts: Sequence[Predictions]) -> Predictions:
@@ -60,6 +61,13 @@ class Predictions:
             "predicted": predicted(output, labels),
             "probabilities": dict(zip(labels, output.tolist(), strict=True)),
         }
+
+
+def blinded(source: Dataset, rows: Ints) -> Dataset:
+    """Some rows with their class blanked, so that no scheme or filter can peek."""
+    test = source.take(rows)
+    test.values[:, test.class_column] = np.nan  # The copy is this function's own.
+    return test
 
 
 def predicted(output: Floats, labels: tuple[str, ...]) -> str | float | None:

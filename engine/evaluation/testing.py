@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.data.dataset import Dataset
+from engine.evaluation.drafts import Pending, settled
 from engine.evaluation.folds import Fold, cross_validation, percentage_split
-from engine.evaluation.predictions import Predictions
+from engine.evaluation.predictions import Predictions, blinded
 from engine.learners.base import Learner, Model
 from engine.lines import Line
 from engine.progress import share
@@ -16,9 +17,13 @@ from engine.random import seeded
 from engine.spec import Testing
 from engine.threads import spread
 
+MOST_DRAFTS = 25
+"""With more folds than this, each draft is finished at once, so that its model need not be kept."""
+
 
 class Trial(NamedTuple):
     predictions: Predictions
+    pending: Pending | None
     instability: str | None
 
 
@@ -35,8 +40,11 @@ def evaluate(
     if test.mode in ("training", "supplied"):
         model = learner.fit(data, line)
         source = data if supplied is None else supplied
-        predictions = Predictions.of(model, data, source, np.arange(len(source)))
-        return Evaluated(model, predictions, model.instability(source) if check else None)
+        fold = Fold(np.arange(len(data)), np.arange(len(source)))
+        predictions, pending = _tested(model, data, data, source, fold, True)
+        return Evaluated(
+            model, settled([predictions], [pending]), model.instability(source) if check else None
+        )
     count, folds = _folds(data, test)
     with share(0, 1 / (count + 1)):
         start = time.thread_time()
@@ -45,20 +53,43 @@ def evaluate(
         instability = model.instability(data) if check else None
     with share(1 / (count + 1), 1):
         ask = check and not instability
-        trials = spread(lambda fold: hold_out(learner, data, fold, line, ask), folds, count, seconds)
+        waits = count <= MOST_DRAFTS
+        trials = spread(lambda fold: _trial(learner, data, fold, line, ask, waits), folds, count, seconds)
+        predictions = settled([trial.predictions for trial in trials], [trial.pending for trial in trials])
     instability = instability or next(filter(None, (trial.instability for trial in trials)), None)
-    return Evaluated(model, Predictions.joined([trial.predictions for trial in trials]), instability)
+    return Evaluated(model, predictions, instability)
 
 
-def hold_out(learner: Learner, data: Dataset, fold: Fold, line: Line, check: bool = False) -> Trial:
+def hold_out(learner: Learner, data: Dataset, fold: Fold, line: Line) -> Predictions:
     train = data.take(fold.train)
-    model = learner.fit(train, line)
-    predictions = Predictions.of(model, train, data, fold.test)
-    return Trial(predictions, model.instability(predictions.tested) if check else None)
+    return Predictions.of(learner.fit(train, line), train, data, fold.test)
 
 
 def cross_predictions(learner: Learner, data: Dataset, folds: Iterable[Fold], line: Line) -> Predictions:
-    return Predictions.joined([hold_out(learner, data, fold, line).predictions for fold in folds])
+    return Predictions.joined([hold_out(learner, data, fold, line) for fold in folds])
+
+
+def _trial(learner: Learner, data: Dataset, fold: Fold, line: Line, check: bool, waits: bool) -> Trial:
+    train = data.take(fold.train)
+    model = learner.fit(train, line)
+    predictions, pending = _tested(model, train, data, data, fold, waits)
+    return Trial(predictions, pending, model.instability(predictions.tested) if check else None)
+
+
+def _tested(
+    model: Model, train: Dataset, data: Dataset, source: Dataset, fold: Fold, waits: bool
+) -> tuple[Predictions, Pending | None]:
+    """`train` is the fold's part of `data`. It is taken again if a draft needs it, rather than kept."""
+    test, pending = blinded(source, fold.test), None
+    draft = model.draft(test)
+    if draft is None:
+        outputs = model.predict(test)
+    elif waits:
+        outputs, sources, finish = draft
+        pending = Pending(sources, lambda: finish(data.take(fold.train), test))
+    else:
+        outputs = draft.finish(train, test)
+    return Predictions.given(outputs, train, source, fold.test), pending
 
 
 def _folds(data: Dataset, test: Testing) -> tuple[int, Iterator[Fold]]:

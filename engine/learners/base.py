@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
@@ -22,6 +23,16 @@ class TreeNode:
     branches: tuple[tuple[str, TreeNode], ...] = ()
 
 
+class Draft(NamedTuple):
+    """Class probabilities that may differ from Weka's in their last bits. Zeros are exact."""
+
+    outputs: Floats
+    sources: Floats
+    """For each instance 0 if its output is final, or else a number up to 1 that names the sums behind it."""
+    finish: Callable[[Dataset, Dataset], Floats]
+    """Gives the final outputs, from the training and test data."""
+
+
 class Model(ABC):
     @abstractmethod
     def predict(self, data: Dataset) -> Floats:
@@ -30,6 +41,10 @@ class Model(ABC):
     @abstractmethod
     def describe(self) -> str:
         """The model as text, laid out as Weka prints it."""
+
+    def draft(self, data: Dataset) -> Draft | None:
+        """For a model whose last bits are slow to get right. An evaluation finishes only what it must."""
+        return None
 
     def facts(self) -> Json:
         """Result fields that a key can ask about, such as `leaves`, `root`, `rules` or `coefficients`."""

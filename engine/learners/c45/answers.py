@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats
 from engine.kernel import kernel
 from engine.learners.trees.flat import TOLERANCE, Tree
-from engine.learners.trees.predict import descend
+from engine.learners.trees.predict import descend, predict_rows
 
 ROUNDING = 1e-11
 
@@ -28,6 +28,25 @@ def node_answers(tree: Tree, laplace: bool) -> Floats:
         for branch in range(tree.branches[node]):
             parents[tree.first_child[node] + branch] = node + 1
     return answers
+
+
+def sources_of(tree: Tree, answers: Floats, values: Floats) -> Floats:
+    """For each row a number shared only by rows that reach the same leaves, or 0 at a pure leaf."""
+    marks = 0.5 + 0.4 * np.sin(np.arange(len(answers)))
+    sources = predict_rows(tree, marks.reshape(-1, 1), values, True)[:, 0]
+    sources[_at_pure_leaves(tree, answers, values)] = 0
+    return sources
+
+
+@kernel
+def _at_pure_leaves(tree: Tree, answers: Floats, values: Floats) -> Bools:
+    pure = np.empty(len(values), np.bool_)
+    for row in range(len(values)):
+        node, possible = descend(tree, 0, values, row), 0
+        for answer in answers[node]:
+            possible += answer > 0
+        pure[row] = possible == 1 and tree.branches[node] == 0
+    return pure
 
 
 @kernel

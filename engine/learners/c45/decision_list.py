@@ -82,7 +82,7 @@ def _widest_path(tree: Tree, root: int, least: float) -> Ints:
     return path[:length]
 
 
-@inner
+@fused
 def _set_aside(rows: Rows, work: Work, start: int, stop: int, tree: Tree, path: Ints) -> int:
     """Put what a rule leaves of each row just above the training set, and return where that stops."""
     kept = 0

@@ -10,8 +10,8 @@ import numpy as np
 from engine.arrays import Bools, Floats, Json
 from engine.data.dataset import Dataset
 from engine.kernel import kernel
-from engine.learners.base import Model, TreeNode
-from engine.learners.c45.answers import hangs_on_rounding, node_answers
+from engine.learners.base import Draft, Model, TreeNode
+from engine.learners.c45.answers import hangs_on_rounding, node_answers, sources_of
 from engine.learners.c45.retrace import retrace
 from engine.learners.c45.wording import Wording
 from engine.learners.c45.work import Table, prepare, table_of
@@ -35,12 +35,23 @@ class DecisionTree(Model):
     """Kept only while there are fractional weights that haven't been retraced."""
 
     def predict(self, data: Dataset) -> Floats:
+        """For a scheme built on this one, which can't wait to see whether the last bits matter."""
         result = predict_rows(self.nodes, self.answers, data.values, True)
         if self.training is None or self._summed_as_weka_does(self.training):
             return result
         if _is_small(self.training) or hangs_on_rounding(self.nodes, data.values, result):
             return self._exact.predict(data)
         return result
+
+    def draft(self, data: Dataset) -> Draft | None:
+        if self.training is None or self._summed_as_weka_does(self.training):
+            return None
+        light = replace(self, training=None)
+        return Draft(
+            light.predict(data),
+            sources_of(self.nodes, self.answers, data.values),
+            lambda train, test: light._retraced(train).predict(test),
+        )
 
     def describe(self) -> str:
         leaves, size = self._size
@@ -76,7 +87,10 @@ class DecisionTree(Model):
     @cached_property
     def _exact(self) -> DecisionTree:
         assert self.training is not None
-        nodes, shown = _retraced(table_of(self.training), self.training.class_column, self.nodes, self.raised)
+        return self._retraced(self.training)
+
+    def _retraced(self, training: Dataset) -> DecisionTree:
+        nodes, shown = _retraced(table_of(training), training.class_column, self.nodes, self.raised)
         wording = replace(self.wording, tree=nodes, shown=shown)
         return replace(
             self, nodes=nodes, answers=node_answers(nodes, self.laplace), wording=wording, training=None

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints
 from engine.kernel import fused, inner
 from engine.learners.c45.choose import choose_test
 from engine.learners.c45.errors import LENIENCE, expected_errors
@@ -27,6 +27,7 @@ def grow_partial(
 ) -> tuple[Tree, Rows]:
     """Grow from the fresh node `root`, purest branch first. The spans up to `stop` are left as they were."""
     kept, widest = stop, len(work.sizes)
+    entropies, order = np.empty(widest), np.empty(widest, np.int64)
     waiting = [(EXPLORE, root, start, stop)]
     while waiting:
         task, node, start, stop = waiting.pop()
@@ -43,7 +44,9 @@ def grow_partial(
         top = base = max(start, kept)
         tally_fork(rows, work, start, stop, tree, node, base)
         waiting.append((DECIDE, node, start, stop))
-        for branch in _purest_first(work, settings, tree, node)[::-1]:
+        _purest_first(work, settings, tree.branches[node], entropies, order)
+        for place in range(tree.branches[node] - 1, -1, -1):
+            branch = order[place]
             size, child = work.stops[branch] - work.starts[branch], tree.first_child[node] + branch
             work.starts[branch], tree.total[child] = top, UNEXPLORED
             waiting.append((EXPLORE, child, top, top + size))
@@ -62,11 +65,9 @@ def _better_as_leaf(tree: Tree, node: int, settings: Settings) -> bool:
     return expected_errors(tree, node, settings) < as_is + LENIENCE
 
 
-@inner
-def _purest_first(work: Work, settings: Settings, tree: Tree, node: int) -> Ints:
-    """The branches by rising entropy. Those too small to count come last."""
-    count = tree.branches[node]
-    entropies, order = np.empty(count), np.empty(count, np.int64)
+@fused
+def _purest_first(work: Work, settings: Settings, count: int, entropies: Floats, order: Ints) -> None:
+    """List the branches in `order` by rising entropy. Those too small to count come last."""
     for branch in range(count):
         weight, entropy = work.branch_weights[branch], 0.0
         for of_class in work.branch_counts[branch]:
@@ -79,4 +80,3 @@ def _purest_first(work: Work, settings: Settings, tree: Tree, node: int) -> Ints
             if entropies[branch] < entropies[best] - TOLERANCE:
                 best = branch
         order[place], entropies[best] = best, math.inf
-    return order

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.data.ordering import Borrowed
-from engine.kernel import inner
+from engine.kernel import fused, inner
 from engine.learners.trees.entropy import LANES, x_log_x_table
-from engine.learners.trees.partition import partition
+from engine.learners.trees.partition import deal_rows, deal_sorted
 from engine.learners.trees.rows import Rows, root_rows
 
 
@@ -137,10 +137,14 @@ def _bags_of(values: Floats, label_counts: Ints, class_column: int) -> tuple[NDA
     return bags_of, bags
 
 
-@inner
+@fused
 def keep_first_branch(rows: Rows, work: Work, start: int, stop: int, size: int) -> int:
     """Put the `size` rows of a span that go down branch 0 just above the training set. Returns their stop."""
     base = len(work.class_of)
     work.starts[0], work.starts[1] = base, base + size
-    partition(rows, start, stop, np.ones(2), work.starts, work.stops)
+    shares = work.branch_weights[:2]
+    shares[0] = shares[1] = 1.0
+    deal_rows(rows, start, stop, shares, work.starts, work.stops)
+    work.stops[1] = work.starts[1]
+    deal_sorted(rows, start, stop, shares, work.starts, work.stops)
     return base + size

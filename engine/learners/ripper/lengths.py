@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.kernel import fused, inner
-from engine.learners.ripper.rules import Rule, Task, conditions_met
+from engine.learners.ripper.rules import Rule, Task, find_covered
 from engine.learners.trees.entropy import LN2
 from engine.learners.trees.flat import TOLERANCE
 
@@ -37,27 +37,25 @@ def ledger_of(task: Task, earlier: Floats, rules: list[Rule], rows: Ints) -> Flo
     for entry in range(first):
         for field in range(4):
             ledger[entry, field] = earlier[entry, field]
-    left = rows.copy()
+    places, taken, default = np.empty(len(rows), np.int64), np.zeros(len(rows), np.bool_), np.empty((0, 3))
     for entry in range(first, len(ledger)):
-        rule = rules[entry - first] if entry < len(ledger) - 1 else np.empty((0, 3))
-        left = left[: _enter(task, rule, left, ledger[entry])]
+        rule = rules[entry - first] if entry < len(ledger) - 1 else default
+        _enter(task, rule, rows, places, taken, ledger[entry])
     return ledger
 
 
 @fused
-def _enter(task: Task, rule: Rule, rows: Ints, entry: Floats) -> int:
-    """Fill in a rule's entry. The rows that it doesn't cover move to the front, and are counted."""
-    kept = 0
-    for row in rows:
-        if conditions_met(rule, task.columns, row) == len(rule):
-            entry[COVERED] += task.weights[row]
-            entry[RIGHT] += task.positive[row]
-            entry[WRONG] += task.weights[row] - task.positive[row]
-        else:
-            rows[kept] = row
-            kept += 1
-    entry[SIZE] = len(rule)
-    return kept
+def _enter(task: Task, rule: Rule, rows: Ints, places: Ints, taken: Bools, entry: Floats) -> None:
+    """Fill in a rule's entry from the rows that it covers and no rule has yet `taken`, and take them."""
+    covered, right, wrong = 0.0, 0.0, 0.0
+    for at in range(find_covered(rule, task.columns, rows, places)):
+        place = np.uint64(places[at])
+        row, free = np.uint64(rows[place]), 1.0 - taken[place]
+        covered += free * task.weights[row]
+        right += free * task.positive[row]
+        wrong += free * (task.weights[row] - task.positive[row])
+        taken[place] = True
+    entry[COVERED], entry[RIGHT], entry[WRONG], entry[SIZE] = covered, right, wrong, len(rule)
 
 
 @fused

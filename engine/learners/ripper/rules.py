@@ -60,15 +60,37 @@ def conditions_met(rule: Rule, columns: Floats, row: int) -> int:
     return len(rule)
 
 
+@fused
+def find_covered(rule: Rule, columns: Floats, rows: Ints, places: Ints) -> int:
+    """List and count the places in `rows` that a rule covers, sieving by one condition at a time."""
+    count = len(rows)
+    for at in range(0 if len(rule) else count):
+        places[at] = at
+    for condition in range(len(rule)):
+        column, comparison = columns[int(rule[condition, ATTRIBUTE])], rule[condition, COMPARISON]
+        low = -np.inf if comparison == AT_MOST else rule[condition, VALUE]
+        high = np.inf if comparison == AT_LEAST else rule[condition, VALUE]
+        kept = np.uint64(0)
+        for at in range(count):
+            places[kept] = place = places[at] if condition else at
+            value = column[np.uint64(rows[np.uint64(place)])]
+            kept += np.uint64((low <= value) & (value <= high))
+        count = int(np.int64(kept))
+    return count
+
+
 @inner
 def sift(rule: Rule, columns: Floats, rows: Ints) -> tuple[Ints, Ints]:
     """The rows that a rule covers, and the rest, both in order."""
     covered, rest = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
-    taken = 0
-    for at in range(len(rows)):
-        covered[taken] = rest[at - taken] = rows[at]
-        taken += conditions_met(rule, columns, rows[at]) == len(rule)
-    return covered[:taken], rest[: len(rows) - taken]
+    count, start = find_covered(rule, columns, rows, covered), 0
+    for taken in range(count + 1):
+        stop = covered[taken] if taken < count else len(rows)
+        for at in range(start, stop):
+            rest[np.uint64(at - taken)] = rows[np.uint64(at)]
+        if taken < count:
+            covered[taken], start = rows[stop], stop + 1
+    return covered[:count], rest[: len(rows) - count]
 
 
 @fused
