@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from courseapp.content.lab import Lab
@@ -44,7 +44,7 @@ def compute_keys(recipe: Recipe, lab: Lab, rule: Rule = _USUAL_RULE) -> Computed
             raise EngineError(f"{where}The key isn't a whole number, so it needs `unit: number`.")
         warnings += [f"{where}{warning}" for warning in _about_one(by_line, rule)]
     if recipe.kind == "number":
-        warnings += _alike(keys, rule)
+        warnings += alike_variants(keys, rule)
     return Computed(keys, tuple(warnings[:MOST_WARNINGS]))
 
 
@@ -103,6 +103,11 @@ def _about_one(by_line: list[Key], rule: Rule) -> Iterator[str]:
         yield f"The two lines of Weka differ ({answers[0][0]} and {answers[1][0]}). Both are accepted."
     if rule.unit != "count" and rule.tolerance is None and "0" in answers[0] and any(by_line[0].numbers):
         yield "The key rounds to 0, which is easily guessed. Ask for more decimal places."
+
+
+def alike_variants(keys: dict[str, Key], rule: Rule) -> list[str]:
+    """Warnings of variants that share an answer, which a looser rounding of the same keys can bring about."""
+    return list(islice(_alike(keys, rule), MOST_WARNINGS)) if rule.kind == "number" else []
 
 
 def _alike(keys: dict[str, Key], rule: Rule) -> Iterator[str]:

@@ -133,7 +133,7 @@ class Override(AnswerCorrection):
 
 class Rerun(Correction, ExperimentForm):
     title = "Change the experiment"
-    about = "The key was computed with the wrong settings. Change them for this question alone, or drop a stated value."
+    about = "Compute this question's key with other settings, or again after its answer was replaced."
 
     def prepare(self) -> None:
         self.offer(usable_in(self.question.lesson.course))

@@ -107,6 +107,13 @@ class Standing(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return sum(each.counted for each in self.tries)
 
     @property
+    def marked(self) -> int:
+        """The different answers marked right or wrong, up to the first right one, even if they came back."""
+        outcomes = [each.verdict.outcome for each in self.tries if not each.repeat]
+        until = outcomes.index(Outcome.CORRECT) if self.solved else len(outcomes)
+        return outcomes[:until].count(Outcome.INCORRECT) + self.solved
+
+    @property
     def waiting(self) -> bool:
         return any(each.verdict.outcome is Outcome.WAITING for each in self.tries)
 

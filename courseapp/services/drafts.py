@@ -14,7 +14,7 @@ from courseapp.models.changes import Change
 from courseapp.models.courses import Course
 from courseapp.models.jobs import Job
 from courseapp.models.questions import KeyRevision, Question
-from courseapp.services.keys import request_trial
+from courseapp.services.keys import request_trial, warnings_about
 from courseapp.services.pages import request_figures
 from courseapp.services.plans import Plan, current_texts, lesson_file, plan_for
 
@@ -26,6 +26,7 @@ class Proof(NamedTuple):
     line: int
     rule: str
     job: Job | None
+    warnings: list[str]
 
 
 class Draft(NamedTuple):
@@ -72,4 +73,4 @@ def _proof(course: Course, plan: Plan, lesson: content.Lesson, parsed: content.Q
     key = KeyRevision(number=0, marking=msgspec.to_builtins(parsed.marking), keys=keys)
     text = msgspec.to_builtins(page.questions[parsed.id])
     question = Question(slug=parsed.id, position=lesson.questions.index(parsed), text=text, key=key)
-    return Proof(question, parsed.line, describe(parsed.marking.rule), job)
+    return Proof(question, parsed.line, describe(parsed.marking.rule), job, warnings_about(key, job))

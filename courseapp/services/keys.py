@@ -3,7 +3,7 @@
 import msgspec
 from django.db import transaction
 
-from courseapp.content.keys import compute_keys
+from courseapp.content.keys import alike_variants, compute_keys
 from courseapp.content.model import Diagnosis, Recipe
 from courseapp.content.near_misses import compute_near_misses
 from courseapp.grading.types import Rule
@@ -25,6 +25,13 @@ def computed(recipe: Json, datasets: dict[str, str], rule: Rule) -> Json:
 
 def computed_again(revision: KeyRevision) -> Json:
     return computed(revision.recipe, revision.datasets, msgspec.convert(revision.marking["rule"], Rule))
+
+
+def warnings_about(revision: KeyRevision, job: Job | None) -> list[str]:
+    """What its job found, or what can be told without one."""
+    if job and job.result:
+        return list(job.result["warnings"])
+    return alike_variants(revision.grading.keys or {}, revision.grading.marking.rule)
 
 
 def request_trial(course: Course, recipe: Json, datasets: dict[str, str], rule: Rule) -> Job:

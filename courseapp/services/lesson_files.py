@@ -18,7 +18,7 @@ def rename_lesson(lesson: Lesson, slug: str, author: User) -> None:
     course = Course.objects.select_for_update(no_key=True).get(pk=lesson.course_id)
     if not is_lesson(lesson_file(slug)) or course.lessons.filter(slug=slug).exists():
         raise Refusal(f"The name {slug} is taken, or was that of a lesson which has been removed.")
-    course.lessons.filter(pk=lesson.pk).update(slug=slug)
+    _rename(course, lesson, slug)
     propose(course, author, f"{lesson_file(lesson.slug)} renamed {lesson_file(slug)}")
 
 
@@ -28,7 +28,16 @@ def follow_renames(course: Course, texts: Mapping[str, str]) -> None:
     new = {_identity(text): name for name, text in texts.items() if is_lesson(name) and name not in lessons}
     for name, lesson in lessons.items():
         if name not in texts and not lesson.removed and (renamed := new.pop(_identity(lesson.source), None)):
-            course.lessons.filter(pk=lesson.pk).update(slug=renamed.removesuffix(".md"))
+            _rename(course, lesson, renamed.removesuffix(".md"))
+
+
+def _rename(course: Course, lesson: Lesson, slug: str) -> None:
+    """Its changes follow it, so that they can still be applied or undone."""
+    old, new = lesson_file(lesson.slug), lesson_file(slug)
+    course.lessons.filter(pk=lesson.pk).update(slug=slug)
+    for change in course.changes.filter(texts__has_key=old).iterator(20):
+        change.texts[new] = change.texts.pop(old)
+        change.save(update_fields=["texts"])
 
 
 def _identity(text: str) -> frozenset[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import F
 from django.utils import timezone
 
+from courseapp.content.keys import alike_variants
 from courseapp.grading.judge import describe
 from courseapp.grading.score import Revision
 from courseapp.models.changes import Change
@@ -53,6 +54,10 @@ class Impact:
     locked_out: int = 0
     """Of those who get attempts back, how many can't use them because the lesson has closed."""
     answers: list[AnswerRow] = field(default_factory=list)
+
+    @property
+    def warnings(self) -> list[str]:
+        return alike_variants(self.after.revision.keys or {}, self.after.revision.marking.rule)
 
     @property
     def most(self) -> int:

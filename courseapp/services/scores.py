@@ -94,7 +94,7 @@ def store(standings: Iterable[tuple[Work, Standing]]) -> None:
     rows = [
         (
             *(work.enrolment.pk, work.question.lesson_id, work.question.pk),
-            *(float(result.points), result.solved, result.used, msgspec.json.encode(result).decode()),
+            *(float(result.points), result.solved, result.marked, msgspec.json.encode(result).decode()),
         )
         for work, result in standings
     ]

@@ -92,7 +92,7 @@ class ClassResults:
             return False
         strong = rows[self._strength[rows] >= np.median(self._strength[rows])]
         stumbled = (self._solved[strong] == 0) | (self._attempts[strong] > 1)
-        return bool(key.fresh_from or stumbled.mean() >= MANY_OF_THE_STRONG)
+        return bool(stumbled.mean() >= MANY_OF_THE_STRONG)
 
     def _responses(self, question: Question, given: list[tuple[int, str, str]]) -> list[Response]:
         rows = self._questions == question.pk

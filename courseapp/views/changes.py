@@ -1,5 +1,7 @@
 """A change's preview and its regrade, the course's history, and its errata."""
 
+from itertools import chain
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, F, Q
@@ -68,8 +70,9 @@ def _preview(
             done = sum(job.progress for job in (*trials, *figures)) / len(trials + figures)
             context["job"] = Job(state=min(job.state for job in waiting), progress=done)
         else:
-            context["impacts"] = previews.impacts(shown, plan)
-            context["warnings"] = [warning for job in trials for warning in job.result["warnings"]]
+            context["impacts"] = impacts = previews.impacts(shown, plan)
+            warnings = [*(job.result["warnings"] for job in trials), *(each.warnings for each in impacts)]
+            context["warnings"] = list(dict.fromkeys(chain.from_iterable(warnings)))
             context["broken_figures"] = [job.error for job in figures if job.error]
             context["hidden"] = plan.hidden
             context["form"] = form or ApplyForm(initial={"reason": shown.reason})

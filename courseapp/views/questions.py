@@ -11,6 +11,7 @@ from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.questions import Question
 from courseapp.services import corrections, jobs
 from courseapp.services.enrolments import member
+from courseapp.services.keys import warnings_about
 from courseapp.services.statistics import ClassResults, causes, questions_of
 from courseapp.views.access import Request
 from courseapp.views.forms import refusals_on
@@ -45,6 +46,7 @@ def question(request: Request, course: str, question: int) -> HttpResponse:
         "question": shown,
         "prompt": next(iter(shown.wording.prompts.values())),
         "rule": describe(shown.current.grading.marking.rule),
+        "warnings": warnings_about(shown.current, shown.current.job),
         "figures": results.figures(shown),
         "doubt": results.suspicions([shown]).get(shown.pk),
         "tallies": tallies[:BARS],

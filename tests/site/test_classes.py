@@ -1,10 +1,13 @@
 import csv
 import io
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.utils import timezone
 from openpyxl import Workbook
 
@@ -12,8 +15,8 @@ from courseapp.errors import Refusal
 from courseapp.models.answers import Submission
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Role
-from courseapp.services.enrolments import member
-from courseapp.services.people import set_role
+from courseapp.services.enrolments import enrol, member
+from courseapp.services.people import add_students, set_role
 from courseapp.services.rosters import read_roster
 from courseapp.services.schedule import grant_extension
 from tests.site.world import client_for, make_user, run_pending
@@ -197,3 +200,22 @@ def test_a_roster_may_be_a_workbook():
 def test_a_rosters_names_and_numbers_are_tidied():
     (entry,) = read_roster('ID,Name,Email\n1001.0,"Student\u00a0\nA",a@example.org\n'.encode())
     assert (entry.name, entry.number) == ("Student A", "1001")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_students_may_enrol_while_a_roster_that_lists_them_goes_in():
+    course = Course.objects.create(slug="open", title="Open course", published=True)
+    users = [make_user(f"student-{number}") for number in range(30)]
+    roster = read_roster("\n".join(user.email for user in users).encode())
+    tasks = [partial(enrol, user, course) for user in users]
+    tasks.insert(10, partial(add_students, course, roster))
+
+    def run(task):
+        try:
+            task()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(run, tasks))
+    assert course.enrolments.count() == 30

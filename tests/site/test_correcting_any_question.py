@@ -15,8 +15,9 @@ from courseapp.models.courses import Course
 from courseapp.services import changes
 from courseapp.services.datasets import add_bundled, bundled_files
 from courseapp.services.imports import BUNDLED_COURSE, import_course
+from courseapp.services.lesson_files import rename_lesson
 from courseapp.services.plans import plan_for
-from courseapp.services.statistics import questions_of
+from courseapp.services.statistics import ClassResults, questions_of
 from tests.site.world import FILES, LESSON, World, client_for, run_pending
 
 MORE = """
@@ -82,10 +83,8 @@ def test_one_variants_answer_is_replaced_and_the_others_stand(shapes):
 
 def test_a_new_scheme_beats_an_option_that_the_question_had_set(shapes):
     shapes.apply(correct(shapes, "rerun", "tree", **{**SETTINGS, "scheme": "J48 -M 60"}))
-    assert (
-        "-M 60"
-        in dict((s.name, s.value) for s in shapes.question("tree").wording.prompts[""].settings)["Classifier"]
-    )
+    settings = shapes.question("tree").wording.prompts[""].settings
+    assert "-M 60" in {each.name: each.value for each in settings}["Classifier"]
 
 
 def test_a_setting_that_the_question_varies_cannot_seem_to_be_changed(shapes):
@@ -242,3 +241,37 @@ def test_each_shape_of_question_in_the_bundled_course_takes_each_correction(db):
                 assert new.recipe.pool[-1].stated in (Key(choices=(answer,)), Key(numbers=(7,)))
             if name == "rerun":
                 assert {run.dataset for run in new.runs} == {"iris.arff"}
+
+
+def test_students_whose_attempts_came_back_stay_in_the_statistics_and_can_flag_the_new_key(world):
+    for number in range(6):
+        world.answer(world.enrolled(f"right-{number}"), "accuracy", "64.3")
+    world.apply(correct(world, "override", "accuracy", answer="70"))
+    question, results = world.question("accuracy"), ClassResults(world.course)
+    assert results.figures(question)[:2] == (6, 0)
+    assert results.suspicions([question])[question.pk].answers == {"": "64.3"}
+
+
+def test_a_rounding_that_makes_variants_alike_is_warned_of(shapes):
+    shapes.answer(shapes.student, "varied", "7")
+    shapes.apply(correct(shapes, "rounding", "varied", places=[1]))
+    for variant, answer in (("percent 30", "12.1"), ("percent 50", "12.3")):
+        shapes.apply(correct(shapes, "override", "varied", answer=answer, variant=variant))
+    client, warning = client_for(shapes.instructor), "both accept 12, so"
+    pages = (
+        shapes.url("question", shapes.question("varied").pk),
+        shapes.url("edit_lesson", shapes.lesson.slug),
+    )
+    assert not any(warning in client.get(page).text for page in pages)
+    change = correct(shapes, "rounding", "varied", places=[0])
+    assert warning in preview(shapes, change)
+    shapes.apply(change)
+    assert all(warning in client.get(page).text for page in pages)
+
+
+def test_a_correction_can_be_undone_after_its_lesson_is_renamed(world):
+    change = world.apply(correct(world, "accept", "accuracy", answer="70"))
+    rename_lesson(world.lesson, "02.1-renamed", world.instructor)
+    rename_lesson(world.lesson, "03-renamed", world.instructor)
+    world.apply(changes.propose_undo(Change.objects.get(pk=change.pk), world.instructor))
+    assert world.question("accuracy").accepted == {"": ["64.3", "64"]}
