@@ -11,6 +11,7 @@ from engine.data import limits
 from engine.data.dataset import Attribute, Dataset
 from engine.errors import EngineError
 from engine.filters.base import Filtered
+from engine.kernel import lean
 
 
 class Recoding(NamedTuple):
@@ -62,15 +63,30 @@ def recoded(data: Dataset, recodings: Mapping[int, Recoding]) -> Filtered:
     target = None if data.class_index is None else starts[data.class_index]
 
     def apply(batch: Dataset) -> Dataset:
-        values = batch.values.take(sources, axis=1)
-        missing = np.isnan(values)
+        values = np.empty((len(batch), len(attributes)))
+        _copy_columns(batch.values, sources, values)
         for column, (made, convert) in recodings.items():
             block = convert(batch.values[:, column]).reshape(len(batch), len(made))
-            values[:, starts[column] : starts[column] + len(made)] = block
-        values[missing] = np.nan
+            _overwrite_known(values, starts[column], np.ascontiguousarray(block, np.float64))
         return batch.with_columns(attributes, values, target)
 
     return fitted(data, apply)
+
+
+@lean
+def _copy_columns(source: Floats, columns: Ints, into: Floats) -> None:
+    for row in range(len(into)):
+        for place in range(len(columns)):
+            into[row, place] = source[row, np.uint64(columns[place])]
+
+
+@lean
+def _overwrite_known(values: Floats, start: int, block: Floats) -> None:
+    for row in range(len(block)):
+        for place in range(block.shape[1]):
+            cell = np.uint64(start + place)
+            old, new = values[row, cell], block[row, place]
+            values[row, cell] = old if np.isnan(old) else new
 
 
 def by_label(table: Floats) -> Callable[[Floats], Floats]:

@@ -1,11 +1,13 @@
 """Bayes's rule over the estimates. A number's likelihood is the area over one step of its precision."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kernel import kernel, lean
+from engine.arrays import Floats, Ints
+from engine.exponential import falling_exp
+from engine.kernel import fused, kernel
 from engine.learners.bayes.estimates import Estimates, Kernels
 
 FLOOR = 1e-75
@@ -16,6 +18,16 @@ NEGLIGIBLE = 0.01
 REMEMBERED = 1024
 ROOT_HALF = math.sqrt(0.5)
 PEAK = 1 / math.sqrt(2 * math.pi)
+
+
+class Distinct(NamedTuple):
+    """Values repeat, above all on a plot's grid, so a small hash table keeps most repeats off the list."""
+
+    values: Floats
+    of_row: Ints
+    """Where each row's value is listed, or -1 if it is missing."""
+    seen: Floats
+    places: Ints
 
 
 @kernel
@@ -29,75 +41,121 @@ def multiply_likelihoods(
 ) -> None:
     """Turn `products`, which start as the priors, into class probabilities."""
     first_label, precision = estimates.first_label, estimates.precision
-    classes, rounded = products.shape[1], densities or len(kernels.first) == 0
-    # Values repeat, above all on a plot's grid, so the latest likelihoods are kept in a small hash table.
-    seen, likelihoods = np.empty(REMEMBERED), np.empty((REMEMBERED, classes))
+    rounded = densities or len(kernels.first) == 0
+    distinct = Distinct(
+        np.empty(len(values)),
+        np.empty(len(values), np.int64),
+        np.empty(REMEMBERED),
+        np.empty(REMEMBERED, np.int64),
+    )
+    table = np.empty((products.shape[1], len(values)))
     for column in range(len(precision)):
         if column == class_column:
             continue
-        seen.fill(np.nan)
         step = 1.0 if first_label[column] < first_label[column + 1] else precision[column]
-        for row in range(len(values)):
-            if np.isnan(values[row, column]):
-                continue
-            level = np.rint(values[row, column] / step)
-            value = level * step if rounded else values[row, column]
-            slot = int(min(abs(level), 1e18)) % REMEMBERED
-            if seen[slot] != value:
-                seen[slot] = value
-                _likelihoods(estimates, kernels, column, value, densities, likelihoods, slot)
-            highest = 0.0
-            for label in range(classes):
-                products[row, label] *= max(likelihoods[slot, label], FLOOR)
-                highest = max(highest, products[row, label])
-            if highest < FLOOR:
-                for label in range(classes):
-                    products[row, label] *= RESCALE
+        count = _gather(values, column, step, rounded, distinct)
+        for label in range(len(table)):
+            _likelihoods(estimates, kernels, column, label, densities, distinct.values[:count], table[label])
+        _multiply(products, table, distinct.of_row)
     _normalise(products)
 
 
-@lean
+@fused
+def _gather(values: Floats, column: int, step: float, rounded: bool, distinct: Distinct) -> int:
+    """List a column's values, and return how many are listed."""
+    listed, of_row, seen, places = distinct
+    seen.fill(np.nan)
+    count = 0
+    for row in range(len(values)):
+        if np.isnan(values[row, column]):
+            of_row[row] = -1
+            continue
+        level = np.rint(values[row, column] / step)
+        listed[count] = value = level * step if rounded else values[row, column]
+        slot = int(min(abs(level), 1e18)) & (REMEMBERED - 1)
+        new = seen[slot] != value
+        of_row[row] = places[slot] = places[slot] + new * (count - places[slot])
+        seen[slot] = value
+        count += new
+    return count
+
+
+@fused
+def _multiply(products: Floats, table: Floats, of_row: Ints) -> None:
+    for row in range(len(products)):
+        if of_row[row] < 0:
+            continue
+        highest = 0.0
+        for label in range(len(table)):
+            likelihood = table[label, of_row[row]]
+            products[row, label] = product = products[row, label] * (
+                FLOOR if likelihood < FLOOR else likelihood
+            )
+            highest = product if product > highest else highest
+        if highest < FLOOR:
+            for label in range(len(table)):
+                products[row, label] *= RESCALE
+
+
+@fused
 def _likelihoods(
     estimates: Estimates,
     kernels: Kernels,
     column: int,
-    value: float,
+    label: int,
     densities: bool,
-    table: Floats,
-    slot: int,
+    values: Floats,
+    into: Floats,
 ) -> None:
-    first_label, counts, precision, weight, mean, deviation = estimates
-    classes, step = table.shape[1], precision[column]
+    first_label, counts, precision, weight, means, deviation = estimates
+    total, mean, spread = weight[column, label], means[column, label], deviation[column, label]
+    step, cell = precision[column], column * weight.shape[1] + label
     unit = step if densities else 1.0
-    for label in range(classes):
-        total, spread = weight[column, label], deviation[column, label]
-        if first_label[column] < first_label[column + 1]:
-            table[slot, label] = counts[first_label[column] + int(value), label] / total
-        elif len(kernels.first) == 0:
-            table[slot, label] = step_area(value - mean[column, label], step, spread) / unit
-        elif total == 0:
-            table[slot, label] = step_area(value, step, spread)
-        else:
-            table[slot, label] = (
-                _kernel_sum(kernels, column * classes + label, value, step, spread, total) / unit
-            )
+    if first_label[column] < first_label[column + 1]:
+        for place in range(len(values)):
+            into[place] = counts[first_label[column] + int(values[place]), label] / total
+    elif len(kernels.first) == 0:
+        # Most steps are thin, and a loop that takes them all to be runs on vector instructions.
+        for place in range(len(values)):
+            z = (values[place] - mean) / spread
+            area = _thin_area(z, step / spread) / unit
+            into[place] = area if _is_thin(z, step / spread) else -1.0
+        for place in range(len(values)):
+            if into[place] < 0:
+                into[place] = step_area(values[place] - mean, step, spread) / unit
+    else:
+        for place in range(len(values)):
+            if total == 0:
+                into[place] = step_area(values[place], step, spread)
+            else:
+                into[place] = _kernel_sum(kernels, cell, values[place], step, spread, total) / unit
 
 
 @kernel
 def step_area(offset: float, step: float, deviation: float) -> float:
     """The area under a normal curve over a step whose middle is `offset` from the mean."""
-    z, width = offset / deviation, step / deviation
-    # A thin step needs only the density's Hermite series. High in the upper tail, though, Weka's
-    # difference of two numbers near 1 is mostly rounding error, and that has to be reproduced.
-    if width < 0.05 and z < 4 and abs(z) * width < 0.15:
-        s, w = z * z, width * width
-        second, fourth, sixth = s - 1, (s - 6) * s + 3, ((s - 15) * s + 45) * s - 15
-        series = 1 + w * (second * (1 / 24) + w * (fourth * (1 / 1920) + w * sixth * (1 / 322560)))
-        return PEAK * width * math.exp(-0.5 * s) * series
+    if _is_thin(offset / deviation, step / deviation):
+        return _thin_area(offset / deviation, step / deviation)
     return _area_below((offset + step / 2) / deviation) - _area_below((offset - step / 2) / deviation)
 
 
-@kernel
+@fused
+def _is_thin(z: float, width: float) -> bool:
+    # High in the upper tail, Weka's difference of two numbers near 1 is mostly rounding error,
+    # and that has to be reproduced.
+    return (width < 0.05) & (z < 4) & (abs(z) * width < 0.15)
+
+
+@fused
+def _thin_area(z: float, width: float) -> float:
+    """A thin step needs only the density's Hermite series."""
+    s, w = z * z, width * width
+    second, fourth, sixth = s - 1, (s - 6) * s + 3, ((s - 15) * s + 45) * s - 15
+    series = 1 + w * (second * (1 / 24) + w * (fourth * (1 / 1920) + w * sixth * (1 / 322560)))
+    return PEAK * width * falling_exp(-0.5 * s) * series
+
+
+@fused
 def _area_below(z: float) -> float:
     if z > 8.5:
         return 1.0
@@ -108,7 +166,7 @@ def _area_below(z: float) -> float:
     return 1 - tail if x > 0 else tail
 
 
-@lean
+@fused
 def _kernel_sum(
     kernels: Kernels, cell: int, value: float, step: float, deviation: float, weight: float
 ) -> float:
@@ -128,7 +186,7 @@ def _kernel_sum(
     return total / weight
 
 
-@kernel
+@fused
 def _normalise(products: Floats) -> None:
     for row in range(len(products)):
         total = 0.0

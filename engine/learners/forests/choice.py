@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import fused, lean
+from engine.kernel import fused, inlined, lean
 from engine.learners.forests.counting import Counter, Places
 from engine.learners.forests.splits import Split, judge_counted, judge_labels, judge_sorted
 from engine.learners.forests.tallies import Counts, Target, class_entropy, copy_present, total_of
@@ -72,7 +72,7 @@ class Node(NamedTuple):
     """Whether its rows are `countable`."""
 
 
-@fused
+@inlined
 def choose_split(
     search: Search, rules: Rules, target: Target, rows: Rows, node: Node, state: Ints
 ) -> tuple[int, float]:

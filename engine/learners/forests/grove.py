@@ -28,6 +28,19 @@ class Grove(NamedTuple):
             span
         ]
 
+    def trimmed(self) -> "Grove":
+        """A copy without the room that the trees didn't need."""
+        end = self.sizes.sum()
+        nodes = Tree(np.array([end]), *(each[:end].copy() for each in self.nodes[1:]))
+        return Grove(nodes, self.answers[:end].copy(), self.roots, self.sizes)
+
+
+def bare_grove(trees: int, room: int, tally_width: int, answer_width: int) -> Grove:
+    """Nothing is cleared, so a leaf's `attribute` and `pivot` can be anything."""
+    whole, real = np.empty((4, room), np.int64), np.empty((3, room))
+    nodes = Tree(np.array([room]), *whole, *real, np.empty((room, tally_width)))
+    return Grove(nodes, np.empty((room, answer_width)), *np.empty((2, trees), np.int64))
+
 
 @dataclass(frozen=True, eq=False)
 class GroveTeam(Team):

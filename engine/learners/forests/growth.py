@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused
+from engine.kernel import fused, inlined
 from engine.learners.forests.choice import NO_SPLIT, Node, Rules, Search, choose_split
 from engine.learners.forests.splits import Split, countable
 from engine.learners.forests.tallies import (
@@ -37,7 +37,8 @@ class Waiting(NamedTuple):
     sizes: Ints
 
 
-@fused
+# Pasted in: each function that merely calls this one would have all of it optimised again, for seconds.
+@inlined
 def grow(
     search: Search, rules: Rules, rows: Rows, count: int, tree: Tree, waiting: Waiting, state: Ints
 ) -> bool:

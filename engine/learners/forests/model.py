@@ -54,7 +54,7 @@ class GrownTree(Model):
 
     @cached_property
     def _tests(self) -> list[tuple[Attribute, float]]:
-        tested = map(self.attributes.__getitem__, self.nodes.attribute.tolist())
+        tested = map(self.attributes.__getitem__, (self.nodes.attribute * (self.nodes.branches > 0)).tolist())
         return list(zip(tested, self.nodes.pivot.tolist(), strict=True))
 
     def _number(self, value: float) -> str:

@@ -7,17 +7,16 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.kernel import fused, kernel
+from engine.kernel import fused, lean
 from engine.learners.forests.choice import Rules, Search, sort_span, sorter_for
 from engine.learners.forests.counting import counter_for, place_rows
-from engine.learners.forests.grove import Grove, tree_at
+from engine.learners.forests.grove import Grove, bare_grove, tree_at
 from engine.learners.forests.growth import Waiting, grow
 from engine.learners.forests.model import fill_answers
 from engine.learners.forests.splits import countable, split_for
 from engine.learners.forests.sweep import sweep_room
 from engine.learners.forests.tallies import predictors, target_of
 from engine.learners.forests.training import Sample
-from engine.learners.trees.flat import Tree, copy_node, new_tree, tree_with_room
 from engine.learners.trees.rows import Rows
 from engine.lines import Line
 
@@ -27,7 +26,6 @@ class Ground(NamedTuple):
     rules: Rules
     predictors: Ints
     rows: Rows
-    tree: Tree
     waiting: Waiting
 
 
@@ -67,10 +65,11 @@ class Nursery:
         weights = np.concatenate([sample.weights for sample in samples])
         counts = np.array([len(sample.rows) for sample in samples])
         while True:
-            grove = _plant_all(self._ground, rows, weights, counts, np.array(states), initial)
-            if len(grove.answers):
-                return grove
-            self._ground = self._with_room(self._ground.search, 4 * len(self._ground.rows.weights))
+            room = len(self._ground.rows.weights)
+            grove = bare_grove(len(samples), room * len(samples), self.target.width, self.data.class_count)
+            if _plant_all(self._ground, rows, weights, counts, np.array(states), initial, grove):
+                return grove.trimmed()
+            self._ground = self._with_room(self._ground.search, 4 * room)
 
     def _with_room(self, search: Search, room: int) -> Ground:
         # A tree that tries every attribute at every node sorts each one once, and keeps it in order.
@@ -87,37 +86,30 @@ class Nursery:
             spare=np.empty(len(self.data) + 1, np.uint32),
         )
         waiting = Waiting(*np.empty((len(Waiting._fields), room), np.int64))
-        return Ground(search, self._rules, self._predictors, rows, new_tree(room, self.target.width), waiting)
+        return Ground(search, self._rules, self._predictors, rows, waiting)
 
 
-@kernel
+@lean
 def _plant_all(
-    ground: Ground, rows: Ints, weights: Floats, counts: Ints, states: Ints, initial: float
-) -> Grove:
-    """No answers come back if there was too little room."""
-    target, nodes, start = ground.search.target, ground.tree, 0
-    roots, sizes = np.zeros(len(counts), np.int64), np.zeros(len(counts), np.int64)
+    ground: Ground, rows: Ints, weights: Floats, counts: Ints, states: Ints, initial: float, grove: Grove
+) -> bool:
+    """False if there was too little room."""
+    start = root = 0
     for index, count in enumerate(counts):
-        if not _plant(ground, rows[start : start + count], weights[start : start + count], states[index]):
-            return Grove(nodes, np.empty((0, 0)), roots, sizes)
-        start, size = start + count, ground.tree.used[0]
-        if index == 0:
-            nodes = new_tree(size + (len(counts) - 1) * (size + size // 4), target.width)
-            nodes.used[0] = 0
-        nodes = tree_with_room(nodes, size)
-        roots[index], sizes[index] = nodes.used[0], size
-        for node in range(size):
-            copy_node(ground.tree, node, nodes, roots[index] + node)
-        nodes.used[0] += size
-    grove = Grove(nodes, np.empty((nodes.used[0], 1 if target.numeric else target.width)), roots, sizes)
-    for index in range(len(counts)):
+        _sow(ground, rows[start : start + count], weights[start : start + count])
+        # Growing sets the tree's true size.
+        grove.roots[index], grove.sizes[index] = root, len(ground.rows.weights)
         tree, answers = tree_at(grove, index)
-        fill_answers(tree, target.numeric, tree.counts, initial, answers)
-    return grove
+        if not grow(ground.search, ground.rules, ground.rows, count, tree, ground.waiting, states[index]):
+            return False
+        fill_answers(tree, ground.search.target.numeric, tree.counts[: tree.used[0]], initial, answers)
+        start, root = start + count, root + tree.used[0]
+    return True
 
 
 @fused
-def _plant(ground: Ground, sample: Ints, weights: Floats, state: Ints) -> bool:
+def _sow(ground: Ground, sample: Ints, weights: Floats) -> None:
+    """Make `sample` the root's rows."""
     search, rows, count = ground.search, ground.rows, len(sample)
     for place in range(count):
         rows.lists[0, place] = sample[place]
@@ -133,4 +125,3 @@ def _plant(ground: Ground, sample: Ints, weights: Floats, state: Ints) -> bool:
                 for place in range(count):
                     span[place] = sample[place]
                 sort_span(search.sorter, rows.columns[attribute], span)
-    return grow(search, ground.rules, rows, count, ground.tree, ground.waiting, state)

@@ -7,16 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.exponential import falling_exp
 from engine.kernel import fused, lean
 
 LARGEST_LOG = math.log(sys.float_info.max)
 LANES = 32
 """Long sums are kept in this many parts, which vector instructions add up side by side."""
 BLOCK = 8 * LANES
-LN2_COARSE, LN2_FINE = 0.6931471803691238, 1.9082149292705877e-10
-ROUNDER = 1.5 * 2**52
-"""Adding it rounds a number to a whole one, and leaves that in the last bits."""
-TAYLOR = 1 / np.cumprod([1.0, *range(1, 14)])
 
 
 class Likelihood(NamedTuple):
@@ -122,10 +119,10 @@ def _scores_to_residuals(problem: Likelihood) -> float:
         tops[row] = tops[row] if tops[row] > 0 else 0.0
         loss += weights[row] * (tops[row] - scores[min(classes[row], last - 1), row] * (classes[row] < last))
     for row in range(len(tops)):
-        totals[row] = _exp(-tops[row])
+        totals[row] = falling_exp(-tops[row])
     for label in range(last):
         for row in range(len(tops)):
-            scores[label, row] = odds = _exp(scores[label, row] - tops[row])
+            scores[label, row] = odds = falling_exp(scores[label, row] - tops[row])
             totals[row] += odds
     for row in range(len(tops)):
         loss, product = _add_log(loss, product, weights[row], totals[row])
@@ -134,19 +131,6 @@ def _scores_to_residuals(problem: Likelihood) -> float:
         for row in range(len(tops)):
             scores[label, row] = scores[label, row] * totals[row] - weights[row] * (classes[row] == label)
     return loss + math.log(product)
-
-
-@fused
-def _exp(x: float) -> float:
-    """For x up to 0, within the last bit, and 0 below -600. Unlike the library's, it can be vectorised."""
-    shifted = x * (1 / LN2_COARSE) + ROUNDER
-    halvings = shifted - ROUNDER
-    rest = (x - halvings * LN2_COARSE) - halvings * LN2_FINE
-    square, even, odd = rest * rest, 0.0, 0.0
-    for power in range(12, 0, -2):
-        even, odd = even * square + TAYLOR[power], odd * square + TAYLOR[power + 1]
-    scale = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)
-    return 0.0 if x < -600 else float((1 + (rest + square * (even + rest * odd))) * scale)
 
 
 @fused
