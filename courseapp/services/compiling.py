@@ -10,7 +10,7 @@ def compiling_clock() -> Any:
     """Its `seconds()` grows only while numba compiles. For workers alone, since it imports numba."""
     from numba.core import event
 
-    class Clock(event.Listener):  # type: ignore[misc]
+    class Clock(event.Listener):
         # numba compiles under one lock, so the events nest and never overlap.
         depth = 0
         reading: tuple[float, float | None] = (0.0, None)
@@ -29,7 +29,7 @@ def compiling_clock() -> Any:
             return total if since is None else total + time.monotonic() - since
 
     clock = Clock()
-    event.register("numba:compile", clock)
+    event.register("numba:compile", clock)  # type: ignore[no-untyped-call]
     return clock
 
 

@@ -204,6 +204,15 @@ def test_uploads_have_a_quota(pair, monkeypatch, limit, value, message):
     assert pair[0].user.own_files.count() == 1
 
 
+def test_a_huge_upload_is_refused_unread_and_others_need_their_token(pair):
+    client = pair[0].client
+    client.handler.enforce_csrf_checks = True
+    huge = client.post(reverse("workbench"), {}, CONTENT_LENGTH=str(10**10))
+    assert "A file may have up to 10 MB" in text_of(huge)
+    assert pair[0].upload() is None
+    assert client.post(reverse("workbench"), {}).status_code == 403
+
+
 def test_a_file_counts_at_the_size_of_its_rows(pair, monkeypatch):
     monkeypatch.setattr(limits, "FILES_BYTES", len(CSV))
     assert "in all" in pair[0].upload().job.error

@@ -1,8 +1,9 @@
 """What every panel's form has: editors for its schemes, the open data, and the line of Weka."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from django import forms
 from django.forms.utils import ErrorList
@@ -22,7 +23,8 @@ from engine.spec import Experiment
 MOST_TYPED = 5 * LONGEST
 
 
-class Slot(NamedTuple):
+@dataclass(frozen=True)
+class Slot:
     """A place in a form for one scheme or, with `most`, for a list of them."""
 
     path: str

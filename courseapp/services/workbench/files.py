@@ -18,11 +18,15 @@ from engine.data.read import examine
 from engine.data.reading import Choices
 
 
+def check_file_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise Refusal(f"A file may have up to {limits.FILE_BYTES // limits.MB} MB. A .gz file is smaller.")
+
+
 @transaction.atomic
 def add_file(user: User, upload: UploadedFile) -> OwnFile:
     size = upload.size or 0
-    if size > limits.FILE_BYTES:
-        raise Refusal(f"A file may have up to {limits.FILE_BYTES // limits.MB} MB. A .gz file is smaller.")
+    check_file_size(size)
     limits.count_start(user)
     if user.own_files.count() >= limits.FILES:
         raise Refusal(f"You can keep {limits.FILES} files. Delete one first.")

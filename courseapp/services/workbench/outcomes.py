@@ -61,7 +61,7 @@ def _keep(job: Job, found: Found) -> None:
     with transaction.atomic():
         if not Job.objects.filter(pk=job.pk).select_for_update().exists():
             return
-        if made and max(made.outputs.size, made.source.values.size) <= limits.VALUES:
+        if made and made.outputs.size <= limits.PREDICTED and made.source.values.size <= limits.VALUES:
             file = io.BytesIO()
             np.savez(file, class_column=made.source.class_column, **{n: getattr(made, n) for n in ARRAYS})
             outcome.arrays, outcome.tested_id = file.getvalue(), store_content(made.source)

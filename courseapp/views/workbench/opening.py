@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
 from courseapp.content.fields import Findings
@@ -22,9 +23,20 @@ from courseapp.views.forms import refusals_on
 from engine.data.reading import Choices
 
 RECENT = 4
+FORM_BYTES = 10_000
+"""Ample for all that the upload form sends beside its file."""
 
 
+@csrf_exempt
 def home(request: Request) -> HttpResponse:
+    """The token is checked in `_home`, since finding it would first copy a file of any size to disk."""
+    if (length := request.headers.get("Content-Length", "")).isdecimal():
+        files.check_file_size(int(length) - FORM_BYTES)
+    return _home(request)
+
+
+@csrf_protect
+def _home(request: Request) -> HttpResponse:
     user = request.user
     form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
     if form.is_valid():

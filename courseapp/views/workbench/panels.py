@@ -5,6 +5,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
+from courseapp.errors import Refusal
 from courseapp.forms.workbench.base import PanelForm
 from courseapp.forms.workbench.boundary import BoundaryForm
 from courseapp.forms.workbench.classify import ClassifyForm
@@ -58,7 +59,7 @@ def panel(request: Request, bench: int, name: str) -> HttpResponse:
         try:
             if pasted := any(editor.pasted for editor in form.editors):
                 form = FORMS[name](opened, form.with_pasted(request.POST.dict()))
-        except EngineError as error:
+        except (EngineError, Refusal) as error:
             form.add_error(None, str(error))
     if form.is_valid():
         with refusals_on(form):

@@ -22,7 +22,7 @@ def repeats_context(task: Json, result: Json, measure: str) -> dict[str, Any]:
     first, runs = msgspec.convert(task["experiments"][0], Experiment), result["runs"]
     offered = {name: title for name, title in MEASURES.items() if name in runs[0]}
     if measure not in offered:
-        measure = next((name for name in ("percent_correct", "correlation") if name in offered), "")
+        measure = next((name for name in ("percent_correct", "correlation", "mae") if name in offered), "")
     values, each = task["values"], len(runs) // len(task["values"])
     scores = [[run.get(measure) for run in runs[at * each : (at + 1) * each]] for at in range(len(values))]
 

@@ -42,6 +42,13 @@ document.addEventListener("input", ({ target }) => {
 });
 markSeed();
 
+// Told at once, rather than after the whole file has been sent.
+document.querySelector("[data-most-bytes]")?.addEventListener("change", ({ target }) => {
+  const most = Number(target.dataset.mostBytes);
+  target.setCustomValidity(target.files[0]?.size > most ? `A file may have up to ${most / 1e6} MB.` : "");
+  target.reportValidity();
+});
+
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches("[data-copy]")) return;
   const link = target.previousElementSibling;
