@@ -120,7 +120,7 @@ def apply(
     publish(change, plan)
     moved = change.revisions.exclude(number=1, marking__status="graded").values_list("question_id", flat=True)
     if moved:
-        change.regrade = request_regrade(course, moved, change_id=change.pk)
+        change.regrade = request_regrade(course, list(moved), change_id=change.pk)
     change.save()
     course.changes.filter(
         applied=None, texts=change.texts, pins=change.pins, recompute=change.recompute

@@ -69,7 +69,7 @@ def _proof(course: Course, plan: Plan, lesson: content.Lesson, parsed: content.Q
     if keys is None:
         recipe, datasets = msgspec.to_builtins(parsed.recipe), plan.digests(parsed.recipe.datasets)
         job = request_trial(course, recipe, datasets, parsed.marking.rule)
-        keys = job.result["keys"] if job.is_done else None
+        keys = job.result["keys"] if job.is_done and job.result else None
     key = KeyRevision(number=0, marking=msgspec.to_builtins(parsed.marking), keys=keys)
     text = msgspec.to_builtins(page.questions[parsed.id])
     question = Question(slug=parsed.id, position=lesson.questions.index(parsed), text=text, key=key)

@@ -1,6 +1,7 @@
 """What applying a change would do to students. It writes nothing, and judges as the regrade will."""
 
 from collections import Counter
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from difflib import unified_diff
@@ -71,7 +72,7 @@ def impacts(change: Change, plan: Plan) -> list[Impact]:
     return [_impact(lowering, move, students) for move in plan.live_moves]
 
 
-def _impact(change: Change, move: Move, students: list[Enrolment]) -> Impact:
+def _impact(change: Change, move: Move, students: Sequence[Enrolment]) -> Impact:
     assert move.question is not None
     (lineage,) = lineages([move.question.pk])
     question, revisions = lineage.question, [*lineage.grading, next_revision(change, move).grading]

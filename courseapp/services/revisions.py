@@ -36,7 +36,7 @@ def next_revision(change: Change, move: Move) -> KeyRevision:
     if last and not move.recompute:
         revision.keys, revision.engine = last.keys, last.engine
     elif trial := trial_for(change, move):
-        if not trial.is_done:
+        if not trial.is_done or trial.result is None:
             raise Refusal(trial.error or "The new key is still being computed.")
         revision.keys, revision.engine, revision.job = trial.result["keys"], VERSION, trial
     else:

@@ -71,7 +71,8 @@ def _preview(
             context["job"] = Job(state=min(job.state for job in waiting), progress=done)
         else:
             context["impacts"] = impacts = previews.impacts(shown, plan)
-            warnings = [*(job.result["warnings"] for job in trials), *(each.warnings for each in impacts)]
+            warnings = [job.result["warnings"] for job in trials if job.result]
+            warnings += [each.warnings for each in impacts]
             context["warnings"] = list(dict.fromkeys(chain.from_iterable(warnings)))
             context["broken_figures"] = [job.error for job in figures if job.error]
             context["hidden"] = plan.hidden

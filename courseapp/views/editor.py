@@ -33,7 +33,8 @@ def _lesson(
 @require_POST
 def new_lesson(request: Request, course: str) -> HttpResponse:
     """Lessons are in the order of their files' names, so the new name sorts after the last."""
-    lessons = member(request.user, course, Role.INSTRUCTOR).course.lessons
+    shown = member(request.user, course, Role.INSTRUCTOR).course
+    lessons = shown.lessons
     form = NewLessonForm(request.POST)
     if not form.is_valid():
         raise Refusal("A lesson needs a title of at most 150 characters.")
@@ -41,7 +42,7 @@ def new_lesson(request: Request, course: str) -> HttpResponse:
     slug = slug_after(list(lessons.values_list("slug", flat=True)), slugify(title)[:50] or "lesson")
     front = fields_text({"title": title, "unit": (last and last.unit) or None, "draft": True})
     texts = {lesson_file(slug): f"---\n{front}---\nWrite the lesson here, in Markdown.\n"}
-    changes.propose(lessons.instance, request.user, f"New lesson: {title}", texts=texts)
+    changes.propose(shown, request.user, f"New lesson: {title}", texts=texts)
     return redirect("edit_lesson", course, slug)
 
 
