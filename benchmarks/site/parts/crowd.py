@@ -105,7 +105,7 @@ def _crowd(site: Site) -> Callable[[], dict[str, object]]:
     def answer_all(student: int) -> list[tuple[tuple[int, int, str], bool, float]]:
         sent = []
         for question, address in addresses.items():
-            text, start = f"{student % 40}.5", time.perf_counter()
+            text, start = f"{1 + student % 40}.5", time.perf_counter()
             try:
                 response = browsers[student].post(
                     address, data={"answer": text}, headers={"HX-Request": "true"}

@@ -23,7 +23,7 @@ Table = type[models.Model]
 class Stored(msgspec.Struct):
     columns: list[str]
     rows: int
-    last_id: int | None
+    last_id: int
     """The highest id ever given. Jobs name rows by id, so that of a deleted row mustn't be used again."""
 
 
@@ -43,16 +43,15 @@ def fields_of(table: Table) -> "dict[str, models.Field[Any, Any]]":
     return {field.attname: field for field in table._meta.concrete_fields}
 
 
-def last_id(table: Table) -> int | None:
+def last_id(table: Table) -> int:
     if table._meta.auto_field is None:
-        return None
+        return 0
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))", _counter(table))
         else:
             cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table._meta.db_table])
-        found: int | None = cursor.fetchone()[0]
-        return found
+        return int(cursor.fetchone()[0] or 0)
 
 
 def set_last_id(table: Table, value: int) -> None:
