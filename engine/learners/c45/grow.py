@@ -19,20 +19,22 @@ def grow(rows: Rows, work: Work, settings: Settings, start: int, stop: int) -> t
     kept, widest = stop, len(work.sizes)
     tree = new_tree(64 + widest + (stop - start) // 8, len(work.kind_of_class))
     tally_leaf(rows, work, start, stop, tree, 0)
-    waiting = [(0, start, stop)]
+    waiting, top = [(0, start, stop)], stop
     while waiting:
-        node, start, stop = waiting.pop()
-        if tree.used[0] + widest > len(tree.branches):
-            tree = tree_with_room(tree, widest)
-        if not choose_test(rows, work, settings, start, stop, tree, node):
-            continue
-        top = tally_fork(rows, work, start, stop, tree, node, max(start, kept))
-        if top > len(rows.weights):
-            rows = rows_with_room(rows, top)
-        _hand_down(rows, work, settings, start, stop, tree, node)
-        for branch in range(tree.branches[node] - 1, -1, -1):
-            if may_split(tree, tree.first_child[node] + branch, settings):
-                waiting.append((tree.first_child[node] + branch, work.starts[branch], work.stops[branch]))
+        # Room is made out here: a loop that may rebind arrays counts references to them at every turn.
+        tree, rows = tree_with_room(tree, widest), rows_with_room(rows, top)
+        while waiting and tree.used[0] + widest <= len(tree.branches):
+            node, start, stop = waiting.pop()
+            if not (tree.branches[node] or choose_test(rows, work, settings, start, stop, tree, node)):
+                continue
+            top = tally_fork(rows, work, start, stop, tree, node, max(start, kept))
+            if top > len(rows.weights):
+                waiting.append((node, start, stop))
+                break
+            _hand_down(rows, work, settings, start, stop, tree, node)
+            for branch in range(tree.branches[node] - 1, -1, -1):
+                if may_split(tree, tree.first_child[node] + branch, settings):
+                    waiting.append((tree.first_child[node] + branch, work.starts[branch], work.stops[branch]))
     return tree, rows
 
 

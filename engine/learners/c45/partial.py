@@ -28,32 +28,34 @@ def grow_partial(
     """Grow from the fresh node `root`, purest branch first. The spans up to `stop` are left as they were."""
     kept, widest = stop, len(work.sizes)
     entropies, order = np.empty(widest), np.empty(widest, np.int64)
-    waiting = [(EXPLORE, root, start, stop)]
+    waiting, top = [(EXPLORE, root, start, stop)], stop
     while waiting:
-        task, node, start, stop = waiting.pop()
-        if task == DECIDE:
-            if not (settings.prunes and _better_as_leaf(tree, node, settings)):
+        tree, rows = tree_with_room(tree, widest + 1), rows_with_room(rows, top)
+        while waiting and tree.used[0] + widest < len(tree.branches):
+            task, node, start, stop = waiting.pop()
+            if task == DECIDE:
+                if not (settings.prunes and _better_as_leaf(tree, node, settings)):
+                    return tree, rows
+                tree.branches[node] = 0
+                continue
+            if tree.branches[node] == 0:
+                tally_leaf(rows, work, start, stop, tree, node)
+                if not choose_test(rows, work, settings, start, stop, tree, node):
+                    continue
+            base = max(start, kept)
+            top = tally_fork(rows, work, start, stop, tree, node, base)
+            if top > len(rows.weights):
+                waiting.append((EXPLORE, node, start, stop))
                 break
-            tree.branches[node] = 0
-            continue
-        if tree.used[0] + widest >= len(tree.branches):
-            tree = tree_with_room(tree, widest + 1)
-        tally_leaf(rows, work, start, stop, tree, node)
-        if not choose_test(rows, work, settings, start, stop, tree, node):
-            continue
-        top = base = max(start, kept)
-        tally_fork(rows, work, start, stop, tree, node, base)
-        waiting.append((DECIDE, node, start, stop))
-        _purest_first(work, settings, tree.branches[node], entropies, order)
-        for place in range(tree.branches[node] - 1, -1, -1):
-            branch = order[place]
-            size, child = work.stops[branch] - work.starts[branch], tree.first_child[node] + branch
-            work.starts[branch], tree.total[child] = top, UNEXPLORED
-            waiting.append((EXPLORE, child, top, top + size))
-            top += size
-        if top > len(rows.weights):
-            rows = rows_with_room(rows, top)
-        partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
+            waiting.append((DECIDE, node, start, stop))
+            _purest_first(work, settings, tree.branches[node], entropies, order)
+            for place in range(tree.branches[node] - 1, -1, -1):
+                branch = order[place]
+                size, child = work.stops[branch] - work.starts[branch], tree.first_child[node] + branch
+                work.starts[branch], tree.total[child] = base, UNEXPLORED
+                waiting.append((EXPLORE, child, base, base + size))
+                base += size
+            partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
     return tree, rows
 
 

@@ -1,10 +1,11 @@
 """Error-based pruning, from the leaves up: a subtree may become a leaf, or give way to its largest branch."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools
+from engine.arrays import Bools, Floats, Ints
 from engine.kernel import fused, inlined, inner
 from engine.learners.c45.errors import LENIENCE, expected_errors
 from engine.learners.c45.raising import change_with_siblings, errors_with, push
@@ -16,6 +17,22 @@ from engine.learners.trees.rows import Rows, rows_with_room, unsorted
 
 # What is next to be done at a node. After a subtree is raised, its nodes have new rows to recount.
 VISIT, RECOUNT, DECIDE = range(3)
+
+
+class Pruning(NamedTuple):
+    trial: Tree
+    errors: Floats
+    """Those expected of each subtree that has been decided."""
+    raised: Bools
+    spans: Ints
+    """Each node's rows. They are kept until its parent is decided."""
+    waiting: Ints
+    """A stack of tasks, each with its node and the place in the lists where free space begins."""
+    trying: Ints
+    raises: bool
+    complete: bool
+    in_place: bool
+    """With whole rows of weight 1, each node's rows still lie where growing left them."""
 
 
 @inner
@@ -30,60 +47,85 @@ def prune(
     raises: bool,
 ) -> Bools:
     """Returns which nodes gave way to their largest branch. If `complete`, no value is missing."""
-    rows, used, kept = unsorted(rows), tree.used[0], stop
-    # With whole rows of weight 1, each node's rows still lie where growing left them.
-    in_place = complete and _are_units(rows, start, stop)
-    trial, errors, raised = _with_blank_tallies(tree), np.zeros(used), np.zeros(used, np.bool_)
-    spans, waiting, trying = (
+    rows, used = unsorted(rows), tree.used[0]
+    state = Pruning(
+        _with_blank_tallies(tree),
+        np.zeros(used),
+        np.zeros(used, np.bool_),
         np.empty((used, 2), np.int64),
         np.empty((used, 3), np.int64),
         np.empty((used, 3), np.int64),
+        raises,
+        complete,
+        complete and _are_units(rows, start, stop),
     )
-    spans[0, 0], spans[0, 1] = start, stop
-    # Spans are kept until their parent is decided, so each entry also says where free space begins.
-    depth = push(waiting, 0, VISIT, 0, 2 * stop - start if in_place else stop)
+    state.spans[0, 0], state.spans[0, 1] = start, stop
+    depth, top = push(state.waiting, 0, VISIT, 0, 2 * stop - start if state.in_place else stop), 0
     while depth:
-        depth -= 1
-        task, node, free = waiting[depth, 0], waiting[depth, 1], waiting[depth, 2]
-        start, stop = spans[node, 0], spans[node, 1]
-        if task == RECOUNT and tree.branches[node] == 0:
+        rows = rows_with_room(rows, top)
+        # A task that finds too little room stays on the stack.
+        while depth and top <= len(rows.weights):
+            if state.waiting[depth - 1, 0] == DECIDE:
+                depth, top = _decide(rows, work, settings, tree, state, depth - 1)
+            else:
+                depth, top = _visit(rows, work, settings, tree, state, depth - 1)
+    return state.raised
+
+
+@fused
+def _visit(
+    rows: Rows, work: Work, settings: Settings, tree: Tree, state: Pruning, entry: int
+) -> tuple[int, int]:
+    """Find the rows of a node's children, and queue them. Returns the stack's depth and the room needed."""
+    task, node, free = state.waiting[entry, 0], state.waiting[entry, 1], state.waiting[entry, 2]
+    start, stop = state.spans[node, 0], state.spans[node, 1]
+    if tree.branches[node] == 0:
+        if task == RECOUNT:
             tally_leaf(rows, work, start, stop, tree, node)
             tree.first_child[node] = 0  # Its counts no longer come from a split that it once had.
-        as_leaf = expected_errors(tree, node, settings) if task == DECIDE or tree.branches[node] == 0 else 0.0
-        if tree.branches[node] == 0:
-            errors[node] = as_leaf
-        elif task != DECIDE:
-            depth = push(waiting, depth, DECIDE, node, free)
-            if task == VISIT and in_place:
-                _find_children(work, tree, node, max(start, kept))
-            else:
-                free = tally_fork(rows, work, start, stop, tree, node, free)
-                if free > len(rows.weights):
-                    rows = rows_with_room(rows, free)
-                deal_rows(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
-            for branch in range(tree.branches[node]):
-                child = tree.first_child[node] + branch
-                spans[child, 0], spans[child, 1] = work.starts[branch], work.stops[branch]
-                depth = push(waiting, depth, task, child, free)
-        else:
-            as_is, as_raised, largest = 0.0, math.inf, _largest_child(tree, node)
-            for branch in range(tree.branches[node]):
-                as_is += errors[tree.first_child[node] + branch]
-            if raises and tree.branches[largest] and complete:
-                as_raised = errors[largest] + change_with_siblings(
-                    rows, work, settings, tree, trial, node, largest, spans
-                )
-            elif raises and tree.branches[largest]:
-                push(trying, 0, largest, start, stop)
-                as_raised, rows = errors_with(rows, work, settings, trial, trying, free, as_is + LENIENCE)
-            errors[node] = as_is
-            if as_leaf < min(as_is, as_raised) + LENIENCE:
-                tree.branches[node], errors[node] = 0, as_leaf
-            elif as_raised < as_is + LENIENCE:
-                _take_test(tree, node, largest)
-                raised[node] = True
-                depth = push(waiting, depth, RECOUNT, node, free)
-    return raised
+        state.errors[node] = expected_errors(tree, node, settings)
+        return entry, 0
+    if task == VISIT and state.in_place:
+        _find_children(work, tree, node, max(start, state.spans[0, 1]))
+    else:
+        free = tally_fork(rows, work, start, stop, tree, node, free)
+        if free > len(rows.weights):
+            return entry + 1, free
+        deal_rows(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
+    state.waiting[entry, 0], depth = DECIDE, entry + 1
+    for branch in range(tree.branches[node]):
+        child = tree.first_child[node] + branch
+        state.spans[child, 0], state.spans[child, 1] = work.starts[branch], work.stops[branch]
+        depth = push(state.waiting, depth, task, child, free)
+    return depth, 0
+
+
+@fused
+def _decide(
+    rows: Rows, work: Work, settings: Settings, tree: Tree, state: Pruning, entry: int
+) -> tuple[int, int]:
+    """Keep a subtree, make it a leaf or raise its largest branch. Returns what `_visit` does."""
+    node, free, errors = state.waiting[entry, 1], state.waiting[entry, 2], state.errors
+    as_leaf, as_is, as_raised = expected_errors(tree, node, settings), 0.0, math.inf
+    for branch in range(tree.branches[node]):
+        as_is += errors[tree.first_child[node] + branch]
+    largest = _largest_child(tree, node)
+    if state.raises and tree.branches[largest] and state.complete:
+        change = change_with_siblings(rows, work, settings, tree, state.trial, node, largest, state.spans)
+        as_raised = errors[largest] + change
+    elif state.raises and tree.branches[largest]:
+        push(state.trying, 0, largest, state.spans[node, 0], state.spans[node, 1])
+        as_raised, top = errors_with(rows, work, settings, state.trial, state.trying, free, as_is + LENIENCE)
+        if top > len(rows.weights):
+            return entry + 1, top
+    errors[node] = as_is
+    if as_leaf < min(as_is, as_raised) + LENIENCE:
+        tree.branches[node], errors[node] = 0, as_leaf
+    elif as_raised < as_is + LENIENCE:
+        _take_test(tree, node, largest)
+        state.raised[node], state.waiting[entry, 0] = True, RECOUNT
+        return entry + 1, 0
+    return entry, 0
 
 
 @fused

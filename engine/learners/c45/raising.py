@@ -6,13 +6,13 @@ They are worked out on a `trial` tree, which shares the real one's tests but has
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import fused, inner
+from engine.kernel import fused
 from engine.learners.c45.errors import expected_errors
 from engine.learners.c45.tally import child_shares, take_branch_counts, tally_fork
 from engine.learners.c45.work import Settings, Work
 from engine.learners.trees.flat import Tree, branch_taken
 from engine.learners.trees.partition import deal_rows
-from engine.learners.trees.rows import Rows, rows_with_room
+from engine.learners.trees.rows import Rows
 
 
 @fused
@@ -59,16 +59,21 @@ def _leaf_of(rows: Rows, tree: Tree, root: int, row: int) -> np.uint64:
     return node
 
 
-@inner
+@fused
 def errors_with(
     rows: Rows, work: Work, settings: Settings, trial: Tree, waiting: Ints, free: int, enough: float
-) -> tuple[float, Rows]:
-    """For any rows. `waiting` begins with the subtree's root and its span. Gives up past `enough` errors."""
-    errors, depth = 0.0, 1
+) -> tuple[float, int]:
+    """For any rows. `waiting` begins with the subtree's root and its span. Gives up past `enough` errors.
+
+    Also returns the room that it needs in the lists. If they are shorter, it has not finished.
+    """
+    errors, depth, top = 0.0, 1, 0
     while depth and errors <= enough:
         depth -= 1
         node, start, stop = waiting[depth, 0], waiting[depth, 1], waiting[depth, 2]
         top, below = tally_fork(rows, work, start, stop, trial, node, max(start, free)), depth
+        if top > len(rows.weights):
+            break
         for branch in range(trial.branches[node] - 1, -1, -1):
             child = trial.first_child[node] + branch
             if trial.branches[child]:
@@ -77,7 +82,5 @@ def errors_with(
                 take_branch_counts(work, branch, trial, child)
                 errors += expected_errors(trial, child, settings)
         if depth > below:
-            if top > len(rows.weights):
-                rows = rows_with_room(rows, top)
             deal_rows(rows, start, stop, child_shares(trial, node), work.starts, work.stops)
-    return errors, rows
+    return errors, top
