@@ -36,7 +36,8 @@ def mdl_cuts(data: Dataset, columns: list[int], criterion: int = FAYYAD) -> dict
         return {}
     data = data.labelled()
     target = target_of(data)
-    tallies = Tallies(*(np.empty((n, target.width)) for n in (2, 2, 1)), sweep_room(len(data), target.width))
+    moving, best, total = (np.empty((parts, target.width)) for parts in (2, 2, 1))
+    tallies = Tallies(moving, best, total, sweep_room(len(data), target.width))
     return {
         column: _cuts(
             target, data.values[:, column].copy(), data.ranks[column], data.weights, tallies, criterion

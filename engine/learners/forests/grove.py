@@ -23,22 +23,23 @@ class Grove(NamedTuple):
     sizes: Ints
 
     def tree(self, index: int) -> tuple[Tree, Floats]:
-        span = slice(self.roots[index], self.roots[index] + self.sizes[index])
-        return Tree(np.array([self.sizes[index]]), *(each[span] for each in self.nodes[1:])), self.answers[
-            span
-        ]
+        start, stop = self.roots[index], self.roots[index] + self.sizes[index]
+        return self._nodes_between(start, stop), self.answers[start:stop]
 
     def trimmed(self) -> "Grove":
         """A copy without the room that the trees didn't need."""
         end = self.sizes.sum()
-        nodes = Tree(np.array([end]), *(each[:end].copy() for each in self.nodes[1:]))
+        nodes = Tree._make(map(np.copy, self._nodes_between(0, end)))
         return Grove(nodes, self.answers[:end].copy(), self.roots, self.sizes)
+
+    def _nodes_between(self, start: int, stop: int) -> Tree:
+        return Tree._make([np.array([stop - start]), *(each[start:stop] for each in self.nodes[1:])])
 
 
 def bare_grove(trees: int, room: int, tally_width: int, answer_width: int) -> Grove:
     """Nothing is cleared, so a leaf's `attribute` and `pivot` can be anything."""
     whole, real = np.empty((4, room), np.int64), np.empty((3, room))
-    nodes = Tree(np.array([room]), *whole, *real, np.empty((room, tally_width)))
+    nodes = Tree._make([np.array([room]), *whole, *real, np.empty((room, tally_width))])
     return Grove(nodes, np.empty((room, answer_width)), *np.empty((2, trees), np.int64))
 
 
@@ -76,7 +77,8 @@ def tree_at(grove: Grove, index: int) -> tuple[Tree, Floats]:
 def _add_predictions(grove: Grove, values: Floats, total: Floats) -> None:
     for index in range(len(grove.roots)):
         tree, answers = tree_at(grove, index)
-        predictions = predict_rows(tree, answers, values, np.bool_(False))
+        # A literal False would have numba compile a second `predict_rows`.
+        predictions = predict_rows(tree, answers, values, np.bool_(False))  # type: ignore[arg-type]
         for row in range(len(total)):
             for column in range(total.shape[1]):
                 total[row, column] += predictions[row, column]

@@ -36,7 +36,7 @@ class Nursery:
         self._numeric = self._predictors[data.label_counts[self._predictors] == 0]
         self._columns = np.ascontiguousarray(data.values.T)
         self.target = target = target_of(data)
-        complete = ~np.isnan(self._columns[self._predictors]).any(axis=0)
+        complete = np.asarray(~np.isnan(self._columns[self._predictors]).any(axis=0))
         placed = self._numeric[:0] if target.numeric else self._numeric
         ranks = data.ranks if len(placed) else np.empty((0, 0), np.int64)
         branches = int(data.label_counts[self._predictors].max(initial=2))

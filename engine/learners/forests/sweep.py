@@ -32,7 +32,7 @@ def sweep_room(rows: int, classes: int) -> Floats:
 @lean
 def cut_by_entropy(
     target: Target, column: Floats, rows: RowLists, weight_of: Floats,
-    moving: Floats, best: Floats, room: Floats, needed: float, by_gain: bool,
+    moving: Floats, best: Floats, room: Floats, needed: float, by_gain: np.bool_,
 ) -> int:  # fmt: skip
     """No cut comes back if its gain, in nats times weight, is sure to be less than `needed`.
 
