@@ -1,12 +1,13 @@
 """Spreads independent jobs, such as folds, over the cores. The results are those of a plain loop."""
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from threading import Event, Lock
+from threading import Event, Lock, current_thread
 from typing import TypeVar
 
-from engine.progress import report, steps, watched
+from engine.progress import report, share, steps, watched
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -14,6 +15,7 @@ R = TypeVar("R")
 WORTHWHILE = 0.005
 """Seconds for one job. Shorter ones are mostly Python, and threads would only queue for its lock."""
 MOST_THREADS = 8
+POOL = "tenfold-spread"
 
 
 def thread_count() -> int:
@@ -24,9 +26,19 @@ def thread_count() -> int:
     return min(cores or 1, MOST_THREADS)
 
 
+def sweep(work: Callable[[T], R], jobs: Iterator[T], count: int) -> list[R]:
+    """`spread`, for jobs of unknown length: the first runs alone, and is timed."""
+    start = time.thread_time()
+    with share(0, 1 / count):
+        first = work(next(jobs))
+    with share(1 / count, 1):
+        return [first, *spread(work, jobs, count - 1, time.thread_time() - start)]
+
+
 def spread(work: Callable[[T], R], jobs: Iterator[T], count: int, seconds_each: float) -> list[R]:
     """`work` on each of `count` jobs. They are drawn one at a time and in order, as their seeds need."""
-    threads = min(thread_count(), count) if seconds_each > WORTHWHILE else 1
+    nested = current_thread().name.startswith(POOL)
+    threads = min(thread_count(), count) if seconds_each > WORTHWHILE and not nested else 1
     if threads <= 1:
         return [work(next(jobs)) for _ in steps(range(count))]
     numbered, drawing, stopped = enumerate(jobs), Lock(), Event()
@@ -45,7 +57,7 @@ def spread(work: Callable[[T], R], jobs: Iterator[T], count: int, seconds_each: 
                     return
                 results[drawn[0]] = work(drawn[1])
 
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads, POOL) as pool:
         try:
             running = {pool.submit(drain) for _ in range(threads)}
             while running:

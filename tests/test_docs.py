@@ -14,7 +14,9 @@ from engine.data.bundled import bundled_files
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BOATS = "length,crew,kind\n" + "".join(f"{n}.5,{n % 4},{'sail' if n % 3 else 'motor'}\n" for n in range(4, 20))
+BOATS = "length,crew,kind\n" + "".join(
+    f"{n}.5,{n % 4},{'sail' if n % 3 else 'motor'}\n" for n in range(4, 20)
+)
 
 
 def commands_in(page):
@@ -37,7 +39,9 @@ def test_a_pages_commands_run_in_order(page, tmp_path):
     environment = Server(tmp_path / "home").environment
     environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
     for command in commands_in(page):
-        done = subprocess.run(command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
         assert done.returncode == 0, f"{command}\n{done.stderr}"
 
 

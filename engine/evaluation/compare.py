@@ -1,7 +1,6 @@
 """Compares schemes as Weka's Experimenter does, with Nadeau and Bengio's corrected resampled t-test."""
 
 import math
-import time
 from collections.abc import Sequence
 
 from engine.arrays import Json
@@ -12,11 +11,11 @@ from engine.evaluation.measures import measures
 from engine.evaluation.predictions import Predictions
 from engine.evaluation.statistics import deviation, mean
 from engine.learners.base import Learner
-from engine.progress import share, steps
+from engine.progress import steps
 from engine.random import seeded
 from engine.schemes.parse import parse_scheme
 from engine.spec import Comparison, Datasets
-from engine.threads import spread
+from engine.threads import sweep
 
 MOST_RUNS = 1000
 HIGHER_IS_BETTER = frozenset(
@@ -82,10 +81,7 @@ def _scores(learner: Learner, data: Dataset, comparison: Comparison) -> list[flo
 
     seeds = range(1, comparison.runs + 1)
     folds = (fold for seed in seeds for fold in cross_validation(data, comparison.folds, seeded(seed)))
-    start = time.thread_time()
-    with share(0, 0):
-        first = score(next(folds))
-    return [first, *spread(score, folds, len(seeds) * comparison.folds - 1, time.thread_time() - start)]
+    return sweep(score, folds, len(seeds) * comparison.folds)
 
 
 def _cell(own: list[float], baseline: list[float], comparison: Comparison) -> Json:

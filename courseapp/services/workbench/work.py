@@ -1,5 +1,6 @@
 """What the worker does for each kind of run."""
 
+from functools import cache
 from importlib import import_module
 
 import msgspec
@@ -23,6 +24,7 @@ from engine.schemes.parse import parse_scheme
 from engine.schemes.registry import all_schemes
 from engine.selection.base import reduced
 from engine.spec import Comparison, Datasets, Experiment
+from engine.threads import sweep
 
 LONGEST_MODEL = 500_000
 WARNED_OF = ("leak", "identifier", "imbalance", "overlap")
@@ -71,16 +73,20 @@ def run_experiment(task: Json, datasets: Datasets) -> Found:
 def run_repeats(task: Json, datasets: Datasets) -> Found:
     """Every measure of every run is kept, so that choosing another to look at runs nothing again."""
     experiments = msgspec.convert(task["experiments"], list[Experiment])
-    runs: list[Json] = []
-    for experiment in steps(experiments):
+    datasets = cache(datasets)  # Only the first run, on this thread, asks the database.
+
+    def figures(experiment: Experiment) -> Json:
         result = run(experiment, datasets, check=False)
-        runs.append(
-            {name: value for name, value in result.fields().items() if isinstance(value, int | float)}
-        )
+        if experiment is experiments[-1]:
+            warnings.extend(_warnings(result))
+        return {name: value for name, value in result.fields().items() if isinstance(value, int | float)}
+
+    warnings: list[str] = []
+    runs = sweep(figures, iter(experiments), len(experiments))
     headline = f"{len(runs)} runs"
     if scores := [each["percent_correct"] for each in runs if "percent_correct" in each]:
         headline += f", mean {printed(mean(scores), 4, experiments[0].weka)}%"
-    return Found(headline, {"runs": runs, "warnings": _warnings(result)})
+    return Found(headline, {"runs": runs, "warnings": warnings})
 
 
 @run_kind("compare")

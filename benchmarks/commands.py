@@ -1,0 +1,92 @@
+"""Whole commands, start-up included, at the usual size and ten times it: `python -m benchmarks.commands`."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.engine.data import SHAPES, generated
+from benchmarks.oracle.install import java
+from benchmarks.server import TENFOLD, Server
+from courseapp.content.folder import write_folder
+from courseapp.content.starter import starter_files
+from engine.data.arff.write import to_arff
+from engine.lines import Line
+
+ROWS, ANSWERS, LESSONS = 1500, 10_000, 10
+API = "import engine, sys; engine.run('J48', sys.argv[1])"
+WATCH_KEYS = """
+import time
+from courseapp.models.jobs import Job
+jobs = Job.objects.filter(state__in=Job.PENDING)
+for left in (jobs.filter(label__startswith="Key for 1-"), jobs.filter(kind__in=["key", "figures"]), jobs):
+    while left.exists():
+        time.sleep(0.5)
+    print(time.time())
+"""
+
+
+def best_seconds(command: Sequence[str | Path], server: Server, given: str = "") -> str:
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        subprocess.run(
+            command, input=given, text=True, capture_output=True, check=True, env=server.environment
+        )
+        times.append(time.perf_counter() - start)
+    return f"{min(times):.2f}"
+
+
+def at_scale(folder: Path, scale: int) -> dict[str, str]:
+    server, data, course = Server(folder), folder / "data.arff", folder / "course"
+    data.write_text(to_arff(generated(SHAPES["numeric"], ROWS * scale)))
+    files = starter_files("Timed")
+    lesson = files.pop(next(name for name in files if name.endswith(".md")))
+    write_folder({**files, **{f"{n:03}.md": lesson for n in range(LESSONS * scale)}}, course)
+    answers = (json.dumps({"keys": [96.67], "answer": f"{n % 999 / 10}"}) for n in range(ANSWERS * scale))
+    experiment = json.dumps({"dataset": data.name, "scheme": "J48"})
+    return {
+        f"`run J48`, {ROWS:,} rows": best_seconds([*TENFOLD, "run", "J48", "-t", data], server),
+        "The same in Weka": best_seconds(
+            [*java(Line.CURRENT), "weka.classifiers.trees.J48", "-t", data], server
+        ),
+        "The same by `experiment`": best_seconds(
+            [*TENFOLD, "experiment", "--data", folder], server, experiment
+        ),
+        "The same by the Python API": best_seconds([sys.executable, "-c", API, data], server),
+        "`dataset show` of that file": best_seconds([*TENFOLD, "dataset", "show", data], server),
+        f"`grade`, {ANSWERS:,} answers": best_seconds([*TENFOLD, "grade"], server, "\n".join(answers)),
+        f"`course keys`, {LESSONS} lessons": best_seconds([*TENFOLD, "course", "keys", course], server),
+        "`course import` of those, again": best_seconds([*TENFOLD, "course", "import", course], server),
+    }
+
+
+def first_start(folder: Path) -> None:
+    """A new site, with no kernel compiled."""
+    start = time.time()
+    with Server(folder, NUMBA_CACHE_DIR=str(folder / "kernels")) as server:
+        moments = [time.time(), *map(float, server.python(WATCH_KEYS).split())]
+    stages = ("Pages are served", "Unit 1's keys are ready", "Every key and figure", "Every near miss")
+    for stage, moment in zip(stages, moments, strict=True):
+        print(f"| {stage} | {moment - start:.0f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.commands", description=__doc__)
+    parser.add_argument("--first-start", action="store_true", help="time a new site's first start instead")
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as usual, tempfile.TemporaryDirectory() as larger:
+        if asked.first_start:
+            first_start(Path(usual))
+            return
+        small, large = at_scale(Path(usual), 1), at_scale(Path(larger), 10)
+    for name, seconds in small.items():
+        print(f"| {name} | {seconds} | {large[name]} |")
+
+
+if __name__ == "__main__":
+    main()
