@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from django import template
 from django.conf import settings
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
@@ -40,10 +40,7 @@ def spelled(answer: str, question: Question) -> str:
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, label: str, name: str, *args: object, exact: bool = False) -> str:
     """A link to a named address, marked as current on that page and, unless `exact`, those below it."""
-    try:
-        address, path = reverse(name, args=args), context["request"].path
-    except NoReverseMatch:
-        return ""
+    address, path = reverse(name, args=args), context["request"].path
     if path == address or (path.startswith(address) and not exact):
         return format_html('<a href="{}" aria-current="page">{}</a>', address, label)
     return format_html('<a href="{}">{}</a>', address, label)
