@@ -69,8 +69,9 @@ class Postgres(Service):
         super().__init__()
         self.programs = max(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: int(path.parent.name))
         (self.folder / "password").write_text(self.password)
-        for path in (self.folder, self.folder / "password") if self.user else ():
-            shutil.chown(path, self.user)
+        if self.user:
+            for path in (self.folder, self.folder / "password"):
+                shutil.chown(path, self.user)
         access = ["--username=tenfold", "--auth=scram-sha-256", "--pwfile=password"]
         command = [str(self.programs / "initdb"), "data", *access, "--encoding=UTF8", "--locale=C.UTF-8"]
         subprocess.run(

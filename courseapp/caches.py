@@ -51,11 +51,11 @@ class ForgivingRedis(RedisCache):
                 redis_outage.begin(error)
         return getattr(caches[self._stand_in], method)(*args, **kwargs)
 
-    add = partialmethod(_either, "add")  # type: ignore[assignment]
-    get = partialmethod(_either, "get")  # type: ignore[assignment]
-    set = partialmethod(_either, "set")  # type: ignore[assignment]
-    delete = partialmethod(_either, "delete")  # type: ignore[assignment]
-    has_key = partialmethod(_either, "has_key")  # type: ignore[assignment]
+    add = partialmethod(_either, "add")
+    get = partialmethod(_either, "get")
+    set = partialmethod(_either, "set")
+    delete = partialmethod(_either, "delete")
+    has_key = partialmethod(_either, "has_key")
 
 
 class Files(FileBasedCache):

@@ -23,8 +23,8 @@ class FileLock:
         fcntl.lockf(self._file, fcntl.LOCK_UN)
 
 
-class Pool(prefork.TaskPool):  # type: ignore[misc]
-    class BlockingPool(prefork.BlockingPool):  # type: ignore[misc]
+class Pool(prefork.TaskPool):
+    class BlockingPool(prefork.BlockingPool):  # type: ignore[name-defined,misc]
         def _setup_queues(self) -> None:
             super()._setup_queues()
             self._inqueue._rlock, self._outqueue._wlock = FileLock(), FileLock()

@@ -68,7 +68,7 @@ def delete_account(request: Request) -> HttpResponse:
 
 
 @login_not_required
-@csp_replace({"form-action": None})  # type: ignore[untyped-decorator]
+@csp_replace({"form-action": None})  # type: ignore[arg-type]
 def single_sign_on(request: HttpRequest, provider_id: str) -> HttpResponse:
     """Browsers hold every redirect after a form to form-action, and a provider may pass on to other hosts.
 

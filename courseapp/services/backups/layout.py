@@ -35,7 +35,7 @@ class Manifest(msgspec.Struct):
 
 
 def tables_at(loader: MigrationLoader, migrations: Iterable[tuple[str, str]]) -> dict[str, Table]:
-    found = loader.project_state(list(migrations)).apps.get_models(include_auto_created=True)  # type: ignore[arg-type]
+    found = loader.project_state(list(migrations)).apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in found if not model._meta.db_table.startswith(LEFT_OUT)}
 
 

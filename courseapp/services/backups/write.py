@@ -72,7 +72,7 @@ def _write_site(zipped: ZipFile) -> Manifest:
 def _write_table(zipped: ZipFile, name: str, table: Table) -> Stored:
     fields, count, encoder = fields_of(table), 0, msgspec.json.Encoder()
     rows = table._base_manager.order_by("pk").values_list(*fields)
-    with io.BufferedWriter(zipped.open(f"{name}.jsonl", "w", force_zip64=True), 1 << 20) as file:  # type: ignore[type-var]
+    with io.BufferedWriter(zipped.open(f"{name}.jsonl", "w", force_zip64=True), 1 << 20) as file:  # type: ignore[arg-type]
         for row in rows.iterator(chunk_size=_rows_at_once(table)):
             file.write(encoder.encode(row) + b"\n")
             count += 1
