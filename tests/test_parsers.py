@@ -19,7 +19,15 @@ from engine.errors import EngineError
 from engine.schemes.parse import parse_scheme
 from tests.site.world import LESSON
 
-ARFF = "@relation r\n@attribute 'a b' {x,'y z'}\n@attribute n real\n@attribute d date yyyy\n@data\nx,1.5,2020\n{1 2},{3}\n"
+ARFF = """\
+@relation r
+@attribute 'a b' {x,'y z'}
+@attribute n real
+@attribute d date yyyy
+@data
+x,1.5,2020
+{1 2},{3}
+"""
 SCHEME = 'Stacking -M "J48 -C 0.3" -B "Bagging -W IBk -- -K 3" -X 5'
 TREE = '{"split": {"kind": "threshold", "attribute": "petalwidth", "value": 0.8}, "yes": {}, "no": {}}'
 
@@ -28,7 +36,11 @@ PARSERS = {
     "option string": (SCHEME, parse_scheme, EngineError),
     "ARFF": (ARFF, lambda text: read_bytes("a.arff", text.encode()), EngineError),
     "CSV": ('a;b;c\n1,5;"x;y";p\n2;z;q\n', lambda text: read_bytes("a.csv", text.encode()), EngineError),
-    "roster": ("Name,Email\nA,a@example.org\n", lambda text: read_roster(text.encode()), (Refusal, EngineError)),
+    "roster": (
+        "Name,Email\nA,a@example.org\n",
+        lambda text: read_roster(text.encode()),
+        (Refusal, EngineError),
+    ),
     "lesson": (
         LESSON,
         lambda text: parse_course({"course.yaml": "title: T", "1.md": text}, bundled_files()),
@@ -36,7 +48,9 @@ PARSERS = {
     ),
     "tree": (TREE, lambda text: read_tree(text, bundled("iris.arff").with_class(4)), EngineError),
 }
-AWKWARD = st.sampled_from([*"\0\n\r\t\"'\\{}[],:-&*!%?@$", "1e999", "nan", "9" * 400, "[" * 300, "```", "{{", "٣"])
+AWKWARD = st.sampled_from(
+    [*"\0\n\r\t\"'\\{}[],:-&*!%?@$", "1e999", "nan", "9" * 400, "[" * 300, "```", "{{", "٣"]
+)
 
 
 @st.composite

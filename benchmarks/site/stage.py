@@ -18,12 +18,13 @@ from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.jobs import Job
 from courseapp.models.questions import Question
 from courseapp.models.users import User
-from courseapp.services.datasets import add_bundled, bundled_files
+from courseapp.services.datasets import add_bundled
 from courseapp.services.enrolments import enrol
 from courseapp.services.imports import import_course
 from courseapp.services.simulation import answer_as_class, enrol_simulated
 from courseapp.services.statistics import questions_of
 from courseapp.services.workers import finish
+from engine.data.bundled import bundled_files
 
 LESSONS = 30
 ANSWERED_A_LESSON = 2

@@ -40,7 +40,7 @@ class CourseZipField(forms.FileField):
 
 class NewCourseForm(forms.Form):
     title = forms.CharField(max_length=150)
-    files = CourseZipField(
+    folder = CourseZipField(
         label="A course folder, zipped",
         required=False,
         help_text="Without one, you start from a sample lesson.",
@@ -48,7 +48,7 @@ class NewCourseForm(forms.Form):
 
 
 class ImportForm(forms.Form):
-    files = CourseZipField(
+    folder = CourseZipField(
         label="A course folder, zipped",
         help_text="It replaces the course's text. If that moves a live key, you see a preview first.",
     )

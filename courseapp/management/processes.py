@@ -33,7 +33,7 @@ class Child:
     def _start(self) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "courseapp", *self.arguments]
         environment = {**os.environ, TETHER: "1"}
-        return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, env=environment)
+        return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0, env=environment)
 
 
 def stop(children: list[Child], patience: float) -> None:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 
@@ -31,7 +33,7 @@ class Job(models.Model):
     tries = models.PositiveSmallIntegerField(default=0)
     claim = models.UUIDField(null=True, help_text="Only the worker that holds this may finish the job")
     progress = models.FloatField(default=0)
-    result = models.JSONField(null=True)
+    result: Any = models.JSONField(null=True)
     error = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
     touched = models.DateTimeField(null=True, help_text="The worker's last sign of life")

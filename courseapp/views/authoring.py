@@ -41,7 +41,7 @@ def new_course(request: Request) -> HttpResponse:
         title = form.cleaned_data["title"]
         with refusals_on(form):
             course = imports.create_course(
-                title, form.cleaned_data["files"] or imports.sample_files(title), request.user
+                title, form.cleaned_data["folder"] or imports.sample_files(title), request.user
             )
             return redirect("edit_course", course.slug)
     return render(request, "authoring/new_course.html", {"form": form})
@@ -72,7 +72,7 @@ def import_course(request: Request, course: str) -> HttpResponse:
     form = ImportForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with refusals_on(form):
-            change = imports.import_course(course, form.cleaned_data["files"], request.user)
+            change = imports.import_course(course, form.cleaned_data["folder"], request.user)
             return after_change(request, change, "edit_course")
     context = {"enrolment": enrolment, "form": form, "title": "Import", "button": "Import"}
     return render(request, "courses/form.html", context)

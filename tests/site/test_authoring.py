@@ -126,7 +126,7 @@ def test_export_and_import_lose_nothing(db):
     assert course_files(copy) == files
     assert errata(copy) == errata(world.course)
 
-    staff.post(world.url("import_course"), {"files": SimpleUploadedFile("small.zip", exported)})
+    staff.post(world.url("import_course"), {"folder": SimpleUploadedFile("small.zip", exported)})
     world.course.refresh_from_db()
     assert not world.course.changes.filter(applied=None).exists()
     assert course_files(world.course) == files

@@ -20,7 +20,13 @@ TYPED_NAMES = {"User", "Invitation", "Statement"}
 
 
 def marked_up_lesson():
-    for words in ("Always compare", "ZeroR get right?", "Nine days", "The rarest class", "Look under Summary."):
+    for words in (
+        "Always compare",
+        "ZeroR get right?",
+        "Nine days",
+        "The rarest class",
+        "Look under Summary.",
+    ):
         yield words, f"{words} <img src=x>"
 
 

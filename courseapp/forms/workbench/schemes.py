@@ -66,7 +66,7 @@ class Setting:
 class Editor:
     path: str
     label: str
-    base: type[Scheme]
+    base: Any
     scheme: type[Scheme] | None
     blank: str = ""
     """What choosing no scheme is called, if that is allowed."""

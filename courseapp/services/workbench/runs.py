@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from courseapp.models.datasets import DatasetContent
 from courseapp.models.jobs import Job
 from courseapp.models.users import User
 from courseapp.models.workbench import Bench, Panel, Run
@@ -49,7 +50,7 @@ def start(bench: Bench, panel: Panel, plan: Plan, typed: Json) -> Run:
         step=bench.step,
         defaults={"started": timezone.now(), **fields},
     )
-    run.inputs.add(*plan.datasets.values())
+    run.inputs.add(*(DatasetContent.objects.filter(pk__in=plan.datasets.values()).only("pk")))
     _resume(run)
     Bench.objects.filter(pk=bench.pk).update(used=run.started, weka=typed["weka"])
     storage.drop_runs(user.runs.filter(panel=panel).values_list("pk", flat=True)[limits.RUNS_A_PANEL :])
