@@ -43,6 +43,8 @@ def prepare():
 
 def open_course(slug, students):
     files = leagues.files(PRACTICE + LEAGUE, **{"datasets/final.arff": leagues.FINAL})
+    # A job for near misses may compute the key too, and would spring the trap that is set for the key's job.
+    files["course.yaml"] += b"diagnose: false\n"
     course = import_course(slug, files).course
     users = [enrol(make_user(f"{slug}-student-{n}"), course).user for n in range(students)]
     return {
