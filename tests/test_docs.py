@@ -38,7 +38,8 @@ def test_a_pages_commands_run_in_order(page, tmp_path):
         (tmp_path / name).write_text(BOATS + more)
     environment = Server(tmp_path / "home").environment
     environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
-    for command in commands_in(page):
+    an_operators_site = ["tenfold prepare"] if page.name == "operating.md" else []
+    for command in [*an_operators_site, *commands_in(page)]:
         done = subprocess.run(
             command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True
         )

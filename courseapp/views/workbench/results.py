@@ -34,6 +34,8 @@ TILES = {
 
 def run_context(request: Request, run: Run) -> dict[str, Any]:
     waited = run.is_pending and wait_for(run.job)
+    if waited:
+        run.cancelled = Run.objects.filter(pk=run.pk, cancelled=True).exists()  # It may have been, meanwhile.
     context = {"run": run, "mine": run.owner_id == request.user.pk, "pause": 20 if waited else 700}
     if not run.is_done:
         return context
