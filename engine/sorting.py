@@ -15,8 +15,10 @@ LAST = sys.float_info.max
 """The key of a missing value."""
 WAITING = 128
 """Room for the ranges that wait to be sorted. The smaller side goes first, so they are few."""
-SHORT = 2048
+SHORT = 4096
 """The longest range that is partitioned from lists."""
+FEW = 16
+"""The longest range that is sorted by counting, if it has no ties."""
 PENDING = WAITING + 2 * SHORT
 """The size of `quicksort`'s working space, whatever the number of keys."""
 
@@ -32,28 +34,59 @@ def sorted_rows(values: Floats) -> Ints:
 def quicksort(keys: Floats, rows: Ints, count: int, room: Ints) -> None:
     """Sort the first `count` keys, none of them NaN, and move `rows` with them."""
     pending, rising, falling = room[:WAITING], room[WAITING:], room[WAITING + SHORT :]
-    low, high, waiting = np.int64(0), count - 1, 0
-    while True:
-        if high - low > 2:
-            pivot = _partition(keys, rows, low, high, rising, falling)
-            if pivot - low < high - pivot:
-                pending[waiting], pending[waiting + 1], high = pivot + 1, high, pivot - 1
-            else:
-                pending[waiting], pending[waiting + 1], low = low, pivot - 1, pivot + 1
-            waiting += 2
-            continue
-        if high > low:
-            _order_three(keys, rows, low, high)
-        if waiting == 0:
-            return
+    if count < 2:
+        return
+    waiting = _prepare(keys, rows, 0, count - 1, pending, 0)
+    credit = 4  # Counting is given up where ties keep spoiling it.
+    while waiting:
         waiting -= 2
         low, high = pending[waiting], pending[waiting + 1]
+        if credit > 0 and high - low < FEW:
+            if _place_distinct(keys, rows, low, high, rising):
+                credit += 2
+                continue
+            credit -= 1
+        pivot = _partition(keys, rows, low, high, rising, falling)
+        below, above = (low, pivot - 1), (pivot + 1, high)
+        larger, smaller = (above, below) if pivot - low < high - pivot else (below, above)
+        waiting = _prepare(keys, rows, larger[0], larger[1], pending, waiting)
+        waiting = _prepare(keys, rows, smaller[0], smaller[1], pending, waiting)
+
+
+@fused
+def _prepare(keys: Floats, rows: Ints, low: int, high: int, pending: Ints, waiting: int) -> int:
+    """Order a range's ends and middle. That sorts up to three keys; more are left to wait, with no jump."""
+    _order_three(keys, rows, low, high)
+    pending[waiting], pending[waiting + 1] = low, high
+    return waiting + 2 * (high - low > 2)
+
+
+@fused
+def _place_distinct(keys: Floats, rows: Ints, low: int, high: int, room: Ints) -> bool:
+    """Put each key after all the smaller ones, unless two are equal. Without ties, all sorts agree."""
+    held, held_rows, ranks, count = room.view(np.float64), room[FEW:], room[2 * FEW :], high - low + 1
+    # Padding gives the innermost loop a fixed length, so it has no jump to predict.
+    for place in range(FEW):
+        held[place] = np.inf
+    for place in range(count):
+        held[place], held_rows[place] = keys[np.uint64(low + place)], rows[np.uint64(low + place)]
+    total = 0
+    for place in range(count):
+        smaller = 0
+        for other in range(FEW):
+            smaller += held[other] < held[place]
+        ranks[place] = low + smaller
+        total += smaller
+    if 2 * total != count * (count - 1):
+        return False
+    for place in range(count):
+        keys[np.uint64(ranks[place])], rows[np.uint64(ranks[place])] = held[place], held_rows[place]
+    return True
 
 
 @fused
 def _partition(keys: Floats, rows: Ints, low: int, high: int, rising: Ints, falling: Ints) -> int:
-    _order_three(keys, rows, low, high)
-    _swap(keys, rows, (low + high) // 2, high - 1)
+    _swap(keys, rows, (low + high) >> 1, high - 1)
     if high - low <= SHORT:
         border = _exchange_listed(keys, rows, low, high, rising, falling)
     else:
@@ -95,9 +128,19 @@ def _exchange_listed(keys: Floats, rows: Ints, low: int, high: int, rising: Ints
 
 @fused
 def _order_three(keys: Floats, rows: Ints, low: int, high: int) -> None:
-    middle = (low + high) // 2
-    for first, second in ((low, middle), (low, high), (middle, high)):
-        _swap(keys, rows, first, first + (second - first) * (keys[first] > keys[second]))
+    """The exchanges are worked out on places and made at once, so that none waits for memory."""
+    first, middle, last = np.uint64(low), np.uint64((low + high) >> 1), np.uint64(high)
+    one, two = _ordered(keys, first, middle)
+    one, three = _ordered(keys, one, last)
+    two, three = _ordered(keys, two, three)
+    keys[middle], keys[first], keys[last] = keys[two], keys[one], keys[three]
+    rows[middle], rows[first], rows[last] = rows[two], rows[one], rows[three]
+
+
+@fused
+def _ordered(keys: Floats, one: np.uint64, other: np.uint64) -> tuple[np.uint64, np.uint64]:
+    change = (one ^ other) * np.uint64(keys[one] > keys[other])
+    return one ^ change, other ^ change
 
 
 @fused

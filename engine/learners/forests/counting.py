@@ -46,11 +46,14 @@ class Counter(NamedTuple):
 def counter_for(rows: int, classes: int) -> Counter:
     words = rows // 64 + 1
     return Counter(
-        np.zeros(words, np.uint64),
-        np.zeros(words + 1, np.uint32),
-        *(np.zeros(rows + 1, np.uint32) for _ in range(3)),
-        np.zeros(rows),
-        *(np.zeros(classes, np.uint32) for _ in range(2)),
+        marks=np.zeros(words, np.uint64),
+        marked_words=np.zeros(words + 1, np.uint32),
+        carried=np.zeros(rows + 1, np.uint32),
+        places=np.zeros(rows + 1, np.uint32),
+        weights=np.zeros(rows + 1, np.uint32),
+        scores=np.zeros(rows),
+        left=np.zeros(classes, np.uint32),
+        totals=np.zeros(classes, np.uint32),
     )
 
 

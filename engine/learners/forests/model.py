@@ -1,19 +1,20 @@
 """A grown REPTree or RandomTree: its predictions, text and facts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Json
+from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Attribute, Dataset
 from engine.kernel import lean
 from engine.learners.base import Model, TreeNode
-from engine.learners.forests.numbers import number_text
+from engine.learners.forests.numbers import two_place_texts
 from engine.learners.forests.tallies import SQUARES, WEIGHT
-from engine.learners.trees.flat import Tree
+from engine.learners.trees.flat import BELOW, Tree
 from engine.learners.trees.predict import predict_rows
-from engine.learners.trees.text import tree_node, tree_size, tree_text
+from engine.learners.trees.text import tree_node, tree_text
 from engine.lines import Line
 
 
@@ -34,51 +35,61 @@ class GrownTree(Model):
         return predict_rows(self.nodes, self.answers, data.values, False)
 
     def describe(self) -> str:
+        tests = self._tests()
         body = tree_text(
             self.nodes,
-            lambda node, branch: f"{self._name(node)} {self._outcome(node, branch)}",
-            lambda node: f" : {self._leaf(node)}",
+            lambda node, branch: f"{tests[node][0]} {tests[node][1][branch]}",
+            self._leaves(" : ").__getitem__,
         )
-        return f"\n{self.title}\n{body}\n\nSize of the tree : {self._size[1]}{self.footnote}"
+        return f"\n{self.title}\n{body}\n\nSize of the tree : {len(self._reached)}{self.footnote}"
 
     def facts(self) -> Json:
-        leaves, size = self._size
-        return {"leaves": leaves, "tree_size": size, "root": self._name(0) if size > 1 else None}
+        size, forks = len(self._reached), int(np.count_nonzero(self.nodes.branches[self._reached]))
+        root = self.attributes[self.nodes.attribute[0]].name if forks else None
+        return {"leaves": size - forks, "tree_size": size, "root": root}
 
     def tree(self) -> TreeNode:
-        return tree_node(self.nodes, self._name, self._outcome, self._leaf)
-
-    @cached_property
-    def _size(self) -> tuple[int, int]:
-        return tree_size(self.nodes)
-
-    @cached_property
-    def _tests(self) -> list[tuple[Attribute, float]]:
-        tested = map(self.attributes.__getitem__, (self.nodes.attribute * (self.nodes.branches > 0)).tolist())
-        return list(zip(tested, self.nodes.pivot.tolist(), strict=True))
-
-    def _number(self, value: float) -> str:
-        return _number_text(value, self.line)
-
-    def _name(self, node: int) -> str:
-        return self._tests[node][0].name
-
-    def _outcome(self, node: int, branch: int) -> str:
-        attribute, pivot = self._tests[node]
-        if attribute.is_nominal:
-            return f"= {attribute.labels[branch]}"
-        return f"{'>=' if branch else '<'} {self._number(pivot)}"
-
-    def _leaf(self, node: int) -> str:
-        answer, *counts = self._figures[node]
-        text = self.target.labels[int(answer)] if self.target.is_nominal else self._number(answer)
-        text += f" ({self._number(counts[0])}/{self._number(counts[1])})"
-        return (
-            text if self.held_out is None else f"{text} [{self._number(counts[2])}/{self._number(counts[3])}]"
+        tests = self._tests()
+        return tree_node(
+            self.nodes,
+            lambda node: tests[node][0],
+            lambda node, branch: tests[node][1][branch],
+            self._leaves("").__getitem__,
         )
 
     @cached_property
-    def _figures(self) -> list[list[float]]:
+    def _reached(self) -> Ints:
+        """The nodes that pruning has left in the tree."""
+        branches, first_child, nodes = self.nodes.branches.tolist(), self.nodes.first_child.tolist(), [0]
+        for node in nodes:
+            if branches[node]:
+                nodes += range(first_child[node], first_child[node] + branches[node])
+        return np.array(nodes)
+
+    def _tests(self) -> dict[int, tuple[str, Sequence[str]]]:
+        """For each inner node, its attribute's name and the outcome that leads down each branch."""
+        forks = self._reached[self.nodes.branches[self._reached] > 0]
+        tested = self.nodes.attribute[forks].tolist()
+        labels = {each: [f"= {label}" for label in self.attributes[each].labels] for each in set(tested)}
+        pivots = two_place_texts(
+            np.where(self.nodes.test[forks] == BELOW, self.nodes.pivot[forks], 0), self.line
+        )
+        return {
+            node: (self.attributes[each].name, labels[each] or (f"< {pivot}", f">= {pivot}"))
+            for node, each, pivot in zip(forks.tolist(), tested, pivots, strict=True)
+        }
+
+    def _leaves(self, lead: str) -> dict[int, str]:
+        leaves = self._reached[self.nodes.branches[self._reached] == 0]
+        figures = self._figures()[leaves]
+        texts, width = two_place_texts(figures.ravel(), self.line), figures.shape[1]
+        if self.target.is_nominal:
+            texts[::width] = [self.target.labels[label] for label in figures[:, 0].astype(np.int64).tolist()]
+        layout = lead + ("%s (%s/%s)" if self.held_out is None else "%s (%s/%s) [%s/%s]")
+        rows = zip(*(texts[column::width] for column in range(width)), strict=True)
+        return {leaf: layout % row for leaf, row in zip(leaves.tolist(), rows, strict=True)}
+
+    def _figures(self) -> Floats:
         """For each node its answer, then its weight and error in growing, and those in pruning."""
         tallies, totals = self.nodes.counts, self.nodes.total
         if self.target.is_nominal:
@@ -92,14 +103,7 @@ class GrownTree(Model):
             if self.held_out is None
             else (answers, totals, errors, self.held_out)
         )
-        figures: list[list[float]] = np.column_stack(columns).tolist()
-        return figures
-
-
-@lru_cache(maxsize=256)
-def _number_text(value: float, line: Line) -> str:
-    """A threshold is printed twice, and small counts many times."""
-    return number_text(value, 2, line) if value else "0"
+        return np.column_stack(columns)
 
 
 @lean

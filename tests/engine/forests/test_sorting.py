@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.sorting import SHORT, sorted_rows
+from engine.sorting import FEW, SHORT, sorted_rows
 
 
 def reference(keys):
@@ -41,8 +41,17 @@ def test_ties_and_missing_values_fall_as_in_weka():
     assert sorted_rows(values).tolist() == [11, 6, 8, 4, 5, 0, 2, 3, 10, 1, 7, 9]
 
 
-@pytest.mark.parametrize("size", [*range(9), 100, SHORT, SHORT + 1, SHORT + 2, 3 * SHORT])
+@pytest.mark.parametrize("size", [*range(9), FEW, FEW + 1, 100, SHORT, SHORT + 1, SHORT + 2, 3 * SHORT])
 @pytest.mark.parametrize("distinct", [1, 4, 10_000])
 def test_agrees_with_the_textbook(size, distinct):
     values = np.random.default_rng(size).integers(distinct, size=size).astype(float)
     assert sorted_rows(values).tolist() == reference(values.tolist())
+
+
+def test_short_ranges_agree_with_the_textbook_with_and_without_ties():
+    rng = np.random.default_rng(0)
+    for _ in range(2000):
+        size = rng.integers(2, 3 * FEW)
+        pool = np.array([-np.inf, -0.0, 0.0, *rng.normal(size=rng.integers(size * size))])
+        values = rng.choice(pool, size)
+        assert sorted_rows(values).tolist() == reference(values.tolist())
