@@ -35,7 +35,7 @@ def answered(world):
 
 
 def test_the_preview_names_who_gains_and_who_loses_and_saves_nothing(answered):
-    before = list(Score.objects.values()), KeyRevision.objects.count()
+    before = list(Score.objects.order_by("pk").values()), KeyRevision.objects.count()
     change = correct(answered, "override", answer="50")
     (impact,) = previews.impacts(change, plan_for(change))
     assert [each.user for each, _ in impact.gains] == [answered.student]
@@ -44,7 +44,7 @@ def test_the_preview_names_who_gains_and_who_loses_and_saves_nothing(answered):
     assert "student-1" in page
     assert "→ correct" in page
     run_pending()
-    assert (list(Score.objects.values()), KeyRevision.objects.count()) == before
+    assert (list(Score.objects.order_by("pk").values()), KeyRevision.objects.count()) == before
 
 
 def test_by_default_no_score_falls_and_the_first_try_gets_its_credit(answered):
@@ -133,10 +133,18 @@ def test_a_reason_is_required(answered):
 def test_applying_twice_equals_applying_once(answered):
     change = correct(answered, "override", answer="50")
     applied = answered.apply(change)
-    once = list(Score.objects.values()), list(Notice.objects.values()), KeyRevision.objects.count()
+    once = (
+        list(Score.objects.order_by("pk").values()),
+        list(Notice.objects.order_by("pk").values()),
+        KeyRevision.objects.count(),
+    )
     changes.apply(change, "stale", reason="Again")
     regrades.regrade(answered.course.pk, change_id=applied.pk)
-    assert (list(Score.objects.values()), list(Notice.objects.values()), KeyRevision.objects.count()) == once
+    assert (
+        list(Score.objects.order_by("pk").values()),
+        list(Notice.objects.order_by("pk").values()),
+        KeyRevision.objects.count(),
+    ) == once
 
 
 def test_undo_is_a_new_revision_that_can_restore_the_scores(answered):
