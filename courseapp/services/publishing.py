@@ -1,11 +1,12 @@
 """Writing a plan into the database. Only `changes.apply` calls this, under the course's lock."""
 
 from courseapp.content import model as content
+from courseapp.content.faults import CourseError
 from courseapp.content.folder import COURSE_FILE
 from courseapp.models.changes import Change
 from courseapp.models.courses import Course, Lesson
 from courseapp.models.questions import Question
-from courseapp.services import jobs
+from courseapp.services import jobs, plans
 from courseapp.services.grades import refresh_worth
 from courseapp.services.keys import request_diagnosis, request_key
 from courseapp.services.leagues import sync_leagues
@@ -15,24 +16,18 @@ from courseapp.services.revisions import next_revision
 
 
 def publish(change: Change, plan: Plan) -> None:
-    course, parsed = change.course, plan.parsed
-    course.title, course.description, course.source = (
-        parsed.title,
-        parsed.description,
-        plan.texts[COURSE_FILE],
-    )
+    course, parsed, untouched = change.course, plan.parsed, _untouched(change, plan)
+    course.title, course.description = parsed.title, parsed.description
+    course.source = plan.texts[COURSE_FILE]
     course.save(update_fields=["title", "description", "source"])
     _pin(course, plan, {*change.pins, *(name for lesson in parsed.lessons for name in _datasets_of(lesson))})
-    left = {lesson.slug: lesson for lesson in course.lessons.all()}
+    left = {lesson.slug: lesson for lesson in course.lessons.defer("page")}
     for position, new in enumerate(parsed.lessons):
         lesson = left.pop(new.slug, None) or Lesson(course=course, slug=new.slug)
+        if new.slug in untouched and lesson.position == position:
+            continue
         lesson.position, lesson.removed, lesson.source = position, False, plan.texts[lesson_file(new.slug)]
-        lesson.title, lesson.unit, lesson.video, lesson.draft = (
-            new.title,
-            new.unit,
-            new.video or "",
-            new.draft,
-        )
+        lesson.title, lesson.unit, lesson.video, lesson.draft = new.title, new.unit, new.video, new.draft
         _write_lesson(change, plan, lesson, new)
     for lesson in left.values():
         lesson.removed = True
@@ -41,6 +36,20 @@ def publish(change: Change, plan: Plan) -> None:
         lesson.questions.update(removed=True)
         sync_leagues(lesson, (), plan.versions)
         refresh_worth(lesson)
+
+
+def _untouched(change: Change, plan: Plan) -> set[str]:
+    """The lessons that an edit to other files leaves as they are, which need no writing."""
+    if change.pins or not change.texts:
+        return set()
+    try:
+        before = {lesson.slug: lesson for lesson in plans.parsed(change.course).lessons}
+    except CourseError:  # A new course, or one that this change mends.
+        return set()
+    same = {each.slug for each in plan.parsed.lessons if each == before.get(each.slug)}
+    return {slug for slug in same if lesson_file(slug) not in change.texts} - {
+        move.lesson for move in plan.moves
+    }
 
 
 def _datasets_of(lesson: content.Lesson) -> set[str]:
