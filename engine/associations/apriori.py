@@ -49,7 +49,7 @@ class Apriori(Associator):
         support = max((self.most_support if old else 1) - self.step, lowest)
         for cycles in count(1):  # noqa: B007
             least, most = int(support * len(data) + 0.5), int(self.most_support * len(data) + 0.5)
-            least = math.ceil(support * len(data)) if self.class_rules else least
+            least = _rounded_up(support * len(data)) if self.class_rules else least
             levels = self._large(data, items, least)
             itemsets = [each for level in levels for each in level if items.support(each) <= most]
             best = nlargest(
@@ -102,7 +102,7 @@ class Apriori(Associator):
         classes = [item for item, column in enumerate(items.columns) if column == target]
         others = [item for item, column in enumerate(items.columns) if column != target]
         levels = items.large([(label, item) for label in classes for item in others], least)
-        return [sorted(level, key=lambda each: each[1:]) for level in levels]
+        return [sorted(level, key=lambda each: (each[1], each[0], *each[2:])) for level in levels]
 
     def _rules(self, items: Items, itemsets: list[Itemset], instances: int) -> Iterator[Rule]:
         for itemset in itemsets:
@@ -117,6 +117,11 @@ class Apriori(Associator):
     def _rank(self, rule: Rule, old: bool) -> tuple[float, int]:
         score = getattr(rule, METRICS[self.metric])
         return round(score, 9) if old else score, rule.support
+
+
+def _rounded_up(instances: float) -> int:
+    """As in Weka, 19.999999999 instances, which falling support leaves in place of 20, round up to 21."""
+    return int(instances) if instances.is_integer() else math.floor(instances + TOLERANCE) + 1
 
 
 def _fields(items: Items, rule: Rule) -> Json:

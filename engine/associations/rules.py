@@ -45,7 +45,11 @@ def rule(items: Items, itemset: Itemset, consequence: Itemset, instances: int) -
 
 def confident_rules(items: Items, itemset: Itemset, least: float, instances: int) -> Iterator[Rule]:
     """Short consequences first. Only items that were in a confident consequence can be in a longer one."""
-    usable = itemset
+    support = items.support(itemset)
+    without_each = zip(reversed(itemset), combinations(itemset, len(itemset) - 1), strict=True)
+    usable = tuple(item for item, rest in without_each if rest and support / items.support(rest) >= least)[
+        ::-1
+    ]
     for size in range(1, len(itemset)):
         tried = (rule(items, itemset, consequence, instances) for consequence in combinations(usable, size))
         kept = [each for each in tried if each.confidence >= least]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import ClassVar
 
 from engine.arrays import Json
@@ -12,12 +13,19 @@ from engine.data.dataset import Dataset
 from engine.errors import EngineError, SchemeError
 from engine.lines import Line
 from engine.lines.miners import refuse_weights
+from engine.progress import steps
 from engine.schemes.base import Scheme
 from engine.schemes.parse import parse_scheme
 
 Subset = tuple[int, ...]
 """Attributes by index, ascending."""
-Merit = Callable[[Subset], float]
+Merits = Callable[[Sequence[Subset]], list[float]]
+"""A search asks about all the subsets of one step together."""
+
+
+def one_by_one(merit: Callable[[Subset], float]) -> Merits:
+    remembered = cache(merit)
+    return lambda subsets: [remembered(subset) for subset in steps(subsets)]
 
 
 @dataclass(frozen=True)
@@ -36,14 +44,14 @@ class Search(Scheme, ABC):
     """Whether it takes attributes one at a time, rather than in subsets."""
 
     @abstractmethod
-    def search(self, data: Dataset, merit: Merit, line: Line) -> Outcome: ...
+    def search(self, data: Dataset, merits: Merits, line: Line) -> Outcome: ...
 
 
 @dataclass(frozen=True)
 class Judge:
     """An evaluator, ready for one dataset."""
 
-    merit: Merit
+    merits: Merits
     description: list[str]
     complete: Callable[[Subset], Subset] = tuple
     """Has the last word on what the search chose."""
@@ -72,7 +80,7 @@ class Evaluator(Scheme, ABC):
         if not self.takes_weights:
             refuse_weights(name, data, line)
         judge = self.judge(data, line)
-        outcome = search.search(data, judge.merit, line)
+        outcome = search.search(data, judge.merits, line)
         chosen = judge.complete(outcome.chosen)
         names = [data.attributes[column].name for column in chosen]
         fields = {"selected": names, "selected_count": len(names), **outcome.facts}

@@ -7,18 +7,20 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.filters.moments import means_and_modes
+from engine.kernel import kernel
 from engine.lines import Line
-from engine.selection.tables import TINY, coded, discretized, entropies, share_missing
+from engine.selection.tables import TINY, coded, cross_table, discretized, entropies, share_missing
 
 
 class Correlations(Protocol):
     spreads: list[float]
     """Each attribute's weight in a subset."""
 
-    def between(self, first: int, second: int) -> float: ...
+    def between(self, pairs: Ints) -> Floats:
+        """For each row of two attributes. The class is always the second."""
 
 
 class Uncertainty:
@@ -29,11 +31,21 @@ class Uncertainty:
         self._codes = coded(discretized(data, line))._replace(weights=np.ones(len(data)))
         self._missing_apart, self._target = missing_apart, data.class_column
 
-    def between(self, first: int, second: int) -> float:
-        table = self._codes.table(first, second)
-        rows, columns, within = entropies(table if self._missing_apart else share_missing(table, False))
+    def between(self, pairs: Ints) -> Floats:
+        return _uncertainties(*self._codes, pairs, self._target, self._missing_apart)
+
+
+@kernel
+def _uncertainties(
+    labels: Ints, sizes: Ints, weights: Floats, pairs: Ints, target: int, missing_apart: bool
+) -> Floats:
+    found = np.empty(len(pairs))
+    for at in range(len(pairs)):
+        table = cross_table(labels, sizes, weights, pairs[at, 0], pairs[at, 1])
+        rows, columns, within = entropies(table if missing_apart else share_missing(table, False))
         shared = 2 * (columns - within) / (rows + columns) if min(rows, columns) > TINY else 0.0
-        return shared if abs(shared) > TINY else float(second != self._target)
+        found[at] = shared if abs(shared) > TINY else pairs[at, 1] != target
+    return found
 
 
 class Pearson:
@@ -60,7 +72,10 @@ class Pearson:
             # Weka gives a constant attribute the weight 1.
             self.spreads.append(float(np.sqrt(parts.mean(axis=1) @ (centred**2).mean(axis=1))) or 1.0)
 
-    def between(self, first: int, second: int) -> float:
+    def between(self, pairs: Ints) -> Floats:
+        return np.array([self._between(first, second) for first, second in pairs.tolist()])
+
+    def _between(self, first: int, second: int) -> float:
         one, other = self._centred[first], self._centred[second]
         shares = self._parts[first] @ self._parts[second].T / one.shape[1]
         scales = np.sqrt(np.outer((one**2).sum(axis=1), (other**2).sum(axis=1)))

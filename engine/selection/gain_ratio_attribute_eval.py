@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.data.dataset import Dataset
 from engine.lines import Line
 from engine.schemes.base import option
-from engine.selection.base import Evaluator, Judge, Subset
+from engine.selection.base import Evaluator, Judge, Subset, one_by_one
 from engine.selection.info_gain_attribute_eval import missing_note
 from engine.selection.tables import coded, discretized, gain_ratio, share_missing
 
@@ -26,4 +26,6 @@ class GainRatioAttributeEval(Evaluator):
             table = codes.table(subset[0], data.class_column)
             return gain_ratio(table if self.missing_apart else share_missing(table, False))
 
-        return Judge(ratio, ["Gain Ratio feature evaluator", *missing_note(self.missing_apart, line)])
+        return Judge(
+            one_by_one(ratio), ["Gain Ratio feature evaluator", *missing_note(self.missing_apart, line)]
+        )

@@ -8,7 +8,7 @@ from engine.data.dataset import Attribute, Dataset
 from engine.lines import Line
 from engine.lines.miners import SEPERATE
 from engine.schemes.base import option
-from engine.selection.base import Evaluator, Judge, Subset
+from engine.selection.base import Evaluator, Judge, Subset, one_by_one
 from engine.selection.tables import coded, discretized, entropies, share_missing
 
 
@@ -33,7 +33,7 @@ class InfoGainAttributeEval(Evaluator):
         notes = (
             missing_note(self.missing_apart, line) + ["Numeric attributes are just binarized"] * self.binarize
         )
-        return Judge(gain, ["Information Gain Ranking Filter", *notes])
+        return Judge(one_by_one(gain), ["Information Gain Ranking Filter", *notes])
 
 
 def missing_note(apart: bool, line: Line) -> list[str]:

@@ -13,7 +13,7 @@ from engine.lines import Line
 from engine.lines.miners import STRICT_RANKER
 from engine.printing import padded
 from engine.schemes.base import option
-from engine.selection.base import Merit, Outcome, Search
+from engine.selection.base import Merits, Outcome, Search
 from engine.sorting import sorted_rows
 
 NO_THRESHOLD = -sys.float_info.max
@@ -30,15 +30,15 @@ class Ranker(Search):
     threshold: float = option("-T", NO_THRESHOLD, "Keep only attributes whose merit is above this.")
     keep: int = option("-N", -1, "How many attributes to keep; -1 keeps all.", least=-1)
 
-    def search(self, data: Dataset, merit: Merit, line: Line) -> Outcome:
+    def search(self, data: Dataset, merits: Merits, line: Line) -> Outcome:
         ignored = positions(self.ignored, len(data.attributes)) if self.ignored else []
         columns = [
             each for each in range(len(data.attributes)) if each != data.class_index and each not in ignored
         ]
         if self.keep > len(columns) and STRICT_RANKER.on(line):
             raise EngineError(f"Ranker can't keep {self.keep} attributes, as it has only {len(columns)}.")
-        merits = [merit((column,)) for column in columns]
-        ranking = [(columns[place], merits[place]) for place in sorted_rows(np.array(merits))[::-1]]
+        scores = merits([(column,) for column in columns])
+        ranking = [(columns[place], scores[place]) for place in sorted_rows(np.array(scores))[::-1]]
         kept = (
             ranking[: self.keep] if self.keep > 0 else [each for each in ranking if each[1] > self.threshold]
         )

@@ -4,6 +4,7 @@ A table's last row and last column count missing values.
 """
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +31,15 @@ class Codes(NamedTuple):
     weights: Floats
 
     def table(self, first: int, second: int) -> Floats:
-        height, width = self.sizes[first], self.sizes[second]
-        cells = self.labels[first] * width + self.labels[second]
-        return np.bincount(cells, self.weights, height * width).astype(float).reshape(height, width)
+        return cross_table(self.labels, self.sizes, self.weights, first, second)
+
+
+@kernel
+def cross_table(labels: Ints, sizes: Ints, weights: Floats, first: int, second: int) -> Floats:
+    table = np.zeros((sizes[first], sizes[second]))
+    for row in range(len(weights)):
+        table[labels[first, row], labels[second, row]] += weights[row]
+    return table
 
 
 def discretized(data: Dataset, line: Line) -> Dataset:
@@ -40,12 +47,26 @@ def discretized(data: Dataset, line: Line) -> Dataset:
         raise EngineError("As in Weka, attributes can't be ranked while some instances have no class.")
     if data.label_counts.all():
         return data
-    return parse_scheme(f"{SupervisedDiscretize.weka_name} -E", SupervisedDiscretize).fit(data, line).data
+    return _discretizer().fit(data, line).data
+
+
+@cache
+def _discretizer() -> SupervisedDiscretize:
+    return parse_scheme(f"{SupervisedDiscretize.weka_name} -E", SupervisedDiscretize)
 
 
 def coded(data: Dataset) -> Codes:
-    labels = np.where(np.isnan(data.values), data.label_counts, data.values).T.astype(np.int64, order="C")
-    return Codes(labels, data.label_counts + 1, data.weights)
+    return Codes(_labels(data.values, data.label_counts), data.label_counts + 1, data.weights)
+
+
+@kernel
+def _labels(values: Floats, label_counts: Ints) -> Ints:
+    labels = np.empty((values.shape[1], values.shape[0]), np.int64)
+    for row in range(values.shape[0]):
+        for column in range(values.shape[1]):
+            value = values[row, column]
+            labels[column, row] = label_counts[column] if math.isnan(value) else int(value)
+    return labels
 
 
 @kernel

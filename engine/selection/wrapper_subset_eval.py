@@ -17,7 +17,7 @@ from engine.lines import Line
 from engine.random import seeded
 from engine.schemes.base import option
 from engine.schemes.write import weka_words
-from engine.selection.base import Evaluator, Judge, Subset, reduced
+from engine.selection.base import Evaluator, Judge, Subset, one_by_one, reduced
 
 MOST_REPEATS = 5
 
@@ -57,7 +57,7 @@ class WrapperSubsetEval(Evaluator):
             f"Subset evaluation: {'classification accuracy' if nominal else 'RMSE'}",
             f"Number of folds for accuracy estimation: {self.folds}",
         ]
-        return Judge(merit, description)
+        return Judge(one_by_one(merit), description)
 
     def _error(self, data: Dataset, state: Ints, line: Line) -> float:
         learner = self.learner if len(data.attributes) > 1 else ZeroR()
