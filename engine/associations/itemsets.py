@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import combinations, groupby
-from operator import and_
+from operator import and_, itemgetter
 
 import numpy as np
 
@@ -54,9 +54,13 @@ class Items:
     def _candidates(self, level: list[Itemset], first: int) -> Iterator[Itemset]:
         """Itemsets one longer, which stay large without any one of their items from `first` on."""
         known, columns = set(level), self.columns
-        for family in steps([list(group) for _, group in groupby(level, lambda each: each[:-1])]):
+        gaps = range(first, len(level[0]) - 1)
+        for family in steps([list(group) for _, group in groupby(level, itemgetter(slice(-1)))]):
             for one, other in combinations(family, 2):
                 if columns[one[-1]] != columns[other[-1]]:
                     joined = one + other[-1:]
-                    if all(joined[:gap] + joined[gap + 1 :] in known for gap in range(first, len(one) - 1)):
+                    for gap in gaps:
+                        if joined[:gap] + joined[gap + 1 :] not in known:
+                            break
+                    else:
                         yield joined
