@@ -10,6 +10,7 @@ from courseapp.models.changes import Change
 from courseapp.models.courses import Course
 from courseapp.models.datasets import DatasetVersion
 from courseapp.models.users import User
+from courseapp.services.locks import lock_course
 from courseapp.services.merging import merged
 from courseapp.services.plans import current_texts, plan_for
 from courseapp.services.publishing import publish
@@ -59,7 +60,7 @@ def propose(
         },
     )
     with transaction.atomic():
-        change.course = _lock(course)
+        change.course = lock_course(course.pk)
         plan = plan_for(change)
         change.save()
         for move in plan.live_moves:
@@ -104,7 +105,7 @@ def apply(
     change: Change, token: str, *, reason: str = "", keep_better: bool = True, by: User | None = None
 ) -> Change:
     """`token` is that of the plan that was previewed. Applying a change again does nothing."""
-    course = _lock(change.course)
+    course = lock_course(change.course.pk)
     if (stored := course.changes.filter(pk=change.pk).first()) is None:
         raise Refusal("Someone has just discarded this change, or applied the same one. See History.")
     change = stored
@@ -126,7 +127,3 @@ def apply(
         applied=None, texts=change.texts, pins=change.pins, recompute=change.recompute
     ).delete()
     return change
-
-
-def _lock(course: Course) -> Course:
-    return Course.objects.select_for_update(no_key=True).get(pk=course.pk)

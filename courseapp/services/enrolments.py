@@ -10,6 +10,7 @@ from courseapp.errors import NotEnrolled, Refusal
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment, Invitation, Role
 from courseapp.models.users import User
+from courseapp.services.locks import lock_course
 from courseapp.services.scores import locked, settle_newcomers
 
 
@@ -43,7 +44,7 @@ def _visit(admin: User, course_slug: str) -> Enrolment:
 @transaction.atomic
 def enrol(user: User, course: Course, role: Role = Role.STUDENT) -> Enrolment:
     # Before the new row, as a roster's import does: in the other order the two could deadlock.
-    Course.objects.select_for_update(no_key=True).only("pk").get(pk=course.pk)
+    lock_course(course.pk)
     enrolment, made = Enrolment.objects.get_or_create(course=course, user=user, defaults={"role": role})
     if made:
         settle_newcomers(course, [enrolment.pk])
@@ -66,7 +67,7 @@ def accept_invitations(user: User) -> None:
 def pose_as_student(staff: Enrolment, posing: bool) -> None:
     """Each pose starts afresh, without the answers that this member of staff gave before."""
     if posing and Enrolment.objects.filter(pk=staff.pk, role__gt=Role.STUDENT).exists():
-        Course.objects.select_for_update(no_key=True).only("pk").get(pk=staff.course_id)
+        lock_course(staff.course_id)
         locked([staff.pk])
         staff.scores.exclude(question=None).delete()
         staff.submissions.all().delete()

@@ -12,6 +12,7 @@ from courseapp.models.answers import Score
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Role
 from courseapp.models.league import Entrant, Entry, League
+from courseapp.services.locks import in_batches
 from courseapp.services.scores import locked
 
 A_BATCH = 200
@@ -21,7 +22,7 @@ LONG_FIELDS = ("hits", "final_hits", "tree", "report")
 def batches(entrants: QuerySet[Entrant]) -> list[list[int]]:
     """The entrants' enrolments, in groups small enough that nobody waits long for their lock."""
     ids = list(entrants.order_by("enrolment_id").values_list("enrolment_id", flat=True))
-    return [ids[start : start + A_BATCH] for start in range(0, len(ids), A_BATCH)]
+    return in_batches(ids, A_BATCH)
 
 
 @transaction.atomic

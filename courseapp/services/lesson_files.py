@@ -10,12 +10,13 @@ from courseapp.errors import Refusal
 from courseapp.models.courses import Course, Lesson
 from courseapp.models.users import User
 from courseapp.services.changes import propose
+from courseapp.services.locks import lock_course
 from courseapp.services.plans import lesson_file
 
 
 @transaction.atomic
 def rename_lesson(lesson: Lesson, slug: str, author: User) -> None:
-    course = Course.objects.select_for_update(no_key=True).get(pk=lesson.course_id)
+    course = lock_course(lesson.course_id)
     if not is_lesson(lesson_file(slug)) or course.lessons.filter(slug=slug).exists():
         raise Refusal(f"The name {slug} is taken, or was that of a lesson which has been removed.")
     _rename(course, lesson, slug)

@@ -10,6 +10,7 @@ from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment, Invitation, Role
 from courseapp.models.users import User
 from courseapp.services.enrolments import enrol
+from courseapp.services.locks import lock_course
 from courseapp.services.rosters import Entry
 from courseapp.services.scores import settle_newcomers
 
@@ -24,7 +25,7 @@ class Report:
 @transaction.atomic
 def add_students(course: Course, entries: Sequence[Entry]) -> Report:
     """Those with accounts are enrolled now, and the others when they sign up."""
-    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+    lock_course(course.pk)
     users = dict(User.objects.values_list("email", "pk"))
     taken = dict.fromkeys(course.invitations.values_list("email", flat=True), "already on the roster")
     for email, active in course.enrolments.values_list("user__email", "active"):
@@ -64,7 +65,7 @@ def add_person(course: Course, email: str, role: Role) -> str:
 
 @transaction.atomic
 def set_role(enrolment: Enrolment, role: Role, *, active: bool) -> None:
-    course = Course.objects.select_for_update(no_key=True).get(pk=enrolment.course_id)
+    course = lock_course(enrolment.course_id)
     instructors = list(course.enrolments.filter(role=Role.INSTRUCTOR, active=True))
     if instructors == [enrolment] and not (active and role is Role.INSTRUCTOR):
         raise Refusal("A course keeps at least one instructor. Add another first.")

@@ -14,6 +14,7 @@ from courseapp.models.jobs import Job
 from courseapp.models.questions import Question
 from courseapp.services.jobs import URGENT, job_kind
 from courseapp.services.league_scores import recredit
+from courseapp.services.locks import in_batches
 from courseapp.services.scores import Lineage, Work, lineages, locked, store, work_on
 from engine.progress import steps
 
@@ -79,12 +80,10 @@ def regrade(
         question_ids = list(Question.objects.filter(lesson__course=course_id).values_list("pk", flat=True))
     if enrolment_ids is None:
         enrolment_ids = list(Enrolment.objects.filter(course=course_id).values_list("pk", flat=True))
-    batches = list(product(_parts(question_ids, QUESTIONS_A_BATCH), _parts(enrolment_ids, STUDENTS_A_BATCH)))
+    batches = list(
+        product(in_batches(question_ids, QUESTIONS_A_BATCH), in_batches(enrolment_ids, STUDENTS_A_BATCH))
+    )
     return sum(_regrade_batch(questions, students, change_id) for questions, students in steps(batches))
-
-
-def _parts(ids: Sequence[int], size: int) -> list[Sequence[int]]:
-    return [ids[start : start + size] for start in range(0, len(ids), size)]
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from courseapp.models.answers import Score, Submission
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment
 from courseapp.models.questions import KeyRevision, Question
+from courseapp.services.locks import lock_course
 
 
 class Lineage(NamedTuple):
@@ -110,7 +111,7 @@ def locked(enrolment_ids: Collection[int]) -> list[Enrolment]:
 def settle_newcomers(course: Course, enrolment_ids: Collection[int]) -> None:
     """Give those who have just enrolled the points that everyone gets. Call it in their transaction."""
     # Wait for a change that is being applied: its regrade can't see these enrolments yet.
-    Course.objects.select_for_update(no_key=True).only("pk").get(pk=course.pk)
+    lock_course(course.pk)
     free = Question.objects.filter(lesson__course=course, key__marking__status="free")
     if questions := lineages(list(free.values_list("pk", flat=True))):
         newcomers = locked(enrolment_ids)
