@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks.server import wait_for
 from benchmarks.stack import stack
+from courseapp.caches import PAUSE_SECONDS
 from tests.faults.site import Class, Site
 
 pytestmark = pytest.mark.xdist_group("faults")
@@ -201,6 +202,8 @@ def test_redis_hangs(postgres):
         postgres.do("accept_sixty", group.slug)
     group.check(corrected=True)
     assert group.failures == 0
+    time.sleep(PAUSE_SECONDS)  # Each web process leaves Redis alone for this long, and the site is shared.
+    assert readiness(postgres) == {(200, "ok")}
 
 
 @pytest.mark.needs("postgres", "redis")
