@@ -1,5 +1,7 @@
 """Who a request comes from."""
 
+from typing import Any
+
 from allauth.account.auth_backends import AuthenticationBackend
 from allauth.core import context
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
@@ -9,6 +11,7 @@ from django.db.models import Exists
 from django.http import HttpRequest
 
 from courseapp.models.users import User
+from courseapp.services.accounts import hand_to_owner
 
 
 class Backend(AuthenticationBackend):  # type: ignore[misc]
@@ -25,6 +28,13 @@ class Backend(AuthenticationBackend):  # type: ignore[misc]
 
 
 class SingleSignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def authenticate_by_email(self, sociallogin: SocialLogin) -> Any:
+        """Called at each person's first login through the provider."""
+        for address in sociallogin.email_addresses:
+            if address.verified:
+                hand_to_owner(address.email.lower())
+        return super().authenticate_by_email(sociallogin)
+
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, str]) -> User:
         user: User = super().populate_user(request, sociallogin, data)
         name = data.get("name") or f"{data.get('first_name') or ''} {data.get('last_name') or ''}"

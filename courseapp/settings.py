@@ -173,6 +173,7 @@ ACCOUNT_SIGNUP_FORM_CLASS = "courseapp.forms.signup.NameForm"
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if EMAIL_HOST else "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Tenfold] "
 ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_FORMS = {"add_email": "courseapp.forms.addresses.ChangeAddressForm"}
 ACCOUNT_SESSION_REMEMBER = True
 # A whole classroom shares one address, so the limits for an address are wide. Those for an account are not.
 ACCOUNT_RATE_LIMITS = {

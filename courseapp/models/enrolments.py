@@ -59,7 +59,7 @@ class Enrolment(models.Model):
 
 
 class Invitation(models.Model):
-    """A student on the roster who has no account yet."""
+    """A place on the roster that nobody has taken yet."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="invitations")
     email = models.EmailField(db_index=True)

@@ -1,15 +1,18 @@
 """Who is in a course, and in what role."""
 
 import secrets
+from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 
 from courseapp.errors import NotEnrolled, Refusal
 from courseapp.models.courses import Course
-from courseapp.models.enrolments import Enrolment, Invitation, Role
+from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.users import User
+from courseapp.services.accounts import confirmed_users
 from courseapp.services.locks import lock_course
 from courseapp.services.scores import locked, settle_newcomers
 
@@ -55,12 +58,34 @@ def enrol(user: User, course: Course, role: Role = Role.STUDENT) -> Enrolment:
 
 
 def accept_invitations(user: User) -> None:
-    for invitation in Invitation.objects.filter(email=user.email.lower()).select_related("course"):
-        with transaction.atomic():
-            enrolment = enrol(user, invitation.course)
-            enrolment.student_number = invitation.student_number or enrolment.student_number
-            enrolment.save(update_fields=["student_number"])
-            invitation.delete()
+    """Anyone can type an address, so one that isn't confirmed waits for an instructor to `admit` it."""
+    address = confirmed_users().filter(pk=user.pk).values("email")
+    for course in Course.objects.filter(invitations__email__in=address):
+        admit(course, [user.pk])
+
+
+def claimants(course: Course) -> QuerySet[User]:
+    """Those who have signed up with an address on the roster, and haven't confirmed it."""
+    signed_up = User.objects.filter(email__in=course.invitations.values("email"), is_active=True)
+    return signed_up.exclude(pk__in=confirmed_users())
+
+
+@transaction.atomic
+def admit(course: Course, user_ids: Collection[int]) -> int:
+    """Give these users the places that the roster has for their addresses. Returns how many had one."""
+    lock_course(course.pk)
+    users = dict(User.objects.filter(pk__in=user_ids).values_list("email", "pk"))
+    places = course.invitations.filter(email__in=users)
+    numbers = {users[email]: number for email, number in places.values_list("email", "student_number")}
+    joined = list(course.enrolments.filter(user__in=numbers).order_by("pk").select_for_update(no_key=True))
+    for each in joined:
+        each.student_number = numbers.pop(each.user_id) or each.student_number
+    Enrolment.objects.bulk_update(joined, ["student_number"])
+    new = Enrolment.objects.bulk_create(
+        Enrolment(course=course, user_id=pk, student_number=number) for pk, number in numbers.items()
+    )
+    settle_newcomers(course, [each.pk for each in new])
+    return places.delete()[0]
 
 
 @transaction.atomic

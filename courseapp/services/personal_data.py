@@ -20,6 +20,7 @@ from courseapp.models.disputes import Dispute
 from courseapp.models.enrolments import Invitation, Role
 from courseapp.models.questions import Question
 from courseapp.models.users import User
+from courseapp.services.accounts import is_confirmed
 from courseapp.services.scores import locked
 from courseapp.services.workbench.storage import forget
 from engine.arrays import Json
@@ -122,6 +123,7 @@ def delete_account(user: User) -> None:
         raise Refusal(obstacle)
     locked(list(user.enrolments.values_list("pk", flat=True)))
     forget(user)
-    Invitation.objects.filter(email=user.email.lower()).delete()
+    if is_confirmed(user):
+        Invitation.objects.filter(email=user.email).delete()
     User.objects.filter(pk=user.pk).delete()
     log.info("Account %d was deleted by its owner", user.pk)

@@ -15,7 +15,7 @@ from tests.site.world import make_user
 call_command("migrate", verbosity=0)
 course = Course.objects.create(slug="small", title="Small course", published=True)
 course.invitations.create(email="new@example.org")
-make_user("student-1")
+make_user("student-1", confirmed=False)
 """
 
 

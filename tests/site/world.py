@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from functools import cached_property
 
+from allauth.account.models import EmailAddress
 from django.test import Client
 from django.urls import reverse
 
@@ -68,8 +69,10 @@ def run_pending():
         pass
 
 
-def make_user(name, **fields):
-    return User.objects.create(email=f"{name}@example.org", name=name, **fields)
+def make_user(name, confirmed=True, **fields):
+    user = User.objects.create(email=f"{name}@example.org", name=name, **fields)
+    EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=confirmed)
+    return user
 
 
 def client_for(user):

@@ -1,0 +1,95 @@
+"""Without an email server anyone can sign up with any address, so typing one must earn nothing."""
+
+import re
+
+import pytest
+from allauth.socialaccount.models import SocialAccount
+from django.test import Client
+from django.urls import reverse
+
+from courseapp.models.users import User
+from courseapp.services.accounts import confirmed_users, hand_to_owner
+from courseapp.services.enrolments import admit, claimants, enrol
+from tests.site.world import client_for, make_user
+
+ADDRESS, PASSWORD = "listed@example.org", "ten folds, one seed"
+
+
+@pytest.fixture
+def course(world):
+    world.course.invitations.create(email=ADDRESS, student_number="17")
+    return world.course
+
+
+def signed_up(email):
+    client = Client()
+    form = {"name": "student-9", "email": email, "password1": PASSWORD}
+    assert client.post(reverse("account_signup"), form, follow=True).status_code == 200
+    return client
+
+
+def numbers(course):
+    return list(course.enrolments.filter(user__email=ADDRESS).values_list("student_number", flat=True))
+
+
+def test_a_confirmed_address_takes_its_place_at_once(course):
+    client_for(make_user("listed")).get(reverse("home"))
+    assert (numbers(course), course.invitations.count()) == (["17"], 0)
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_an_address_that_was_only_typed_waits_to_be_let_in(world, course, joined):
+    signed_up(ADDRESS.upper()).get(course.get_absolute_url())
+    (waiting,) = claimants(course)
+    assert numbers(course) == []
+    if joined:
+        enrol(waiting, course)
+    assert admit(course, [waiting.pk, world.outsider.pk]) == 1
+    assert (numbers(course), course.invitations.count()) == (["17"], 0)
+    assert not course.enrolments.filter(user=world.outsider).exists()
+
+
+def test_signing_up_and_leaving_strikes_nobody_off_a_roster(course):
+    page = signed_up(ADDRESS).post(reverse("delete_account"), {"proof": PASSWORD}, follow=True)
+    assert "has been deleted" in page.text
+    assert course.invitations.count() == 1
+
+
+def change(client, email, action="action_add"):
+    return client.post(reverse("account_email"), {"email": email, action: ""}, follow=True).text
+
+
+def test_a_mistyped_address_is_mended_at_once_and_is_still_unconfirmed(course):
+    client = signed_up("lsited@example.org")
+    assert "has this address already" in change(client, "student-1@example.org")
+    assert f"log in as {ADDRESS}" in change(client, ADDRESS)
+    client.get(reverse("home"))
+    assert ([each.email for each in claimants(course)], numbers(course)) == ([ADDRESS], [])
+    login = Client().post(reverse("account_login"), {"login": ADDRESS, "password": PASSWORD})
+    assert login.status_code == 302
+
+
+def test_a_confirmed_address_changes_only_by_the_link(db, mailoutbox):
+    client = client_for(make_user("own"))
+    change(client, ADDRESS)
+    change(client, ADDRESS, "action_primary")
+    assert confirmed_users().get().email == "own@example.org"
+    client.post(re.search(r"/accounts/confirm-email/\S+", mailoutbox[0].body)[0])
+    assert confirmed_users().get().email == ADDRESS
+
+
+def test_whoever_typed_an_address_is_shut_out_when_its_owner_signs_on(db):
+    squatter = signed_up(ADDRESS)
+    SocialAccount.objects.create(user=User.objects.get(), provider="sso", uid="another")
+    hand_to_owner(ADDRESS)
+    assert squatter.get(reverse("profile")).status_code == 302
+    assert not confirmed_users().get().check_password(PASSWORD)
+    assert not SocialAccount.objects.exists()
+
+
+def test_asking_to_change_to_an_address_does_not_catch_its_owners_sign_on(db):
+    client = client_for(make_user("own"))
+    change(client, ADDRESS)
+    hand_to_owner(ADDRESS)
+    assert [each.email for each in User.objects.get().emailaddress_set.all()] == ["own@example.org"]
+    assert client.get(reverse("profile")).status_code == 200
