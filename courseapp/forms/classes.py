@@ -8,8 +8,12 @@ from courseapp.forms.accounts import time_zones
 from courseapp.models.courses import Course, Lesson
 from courseapp.models.enrolments import Role
 
-ROLES = [(role.value, role.label) for role in Role if role is not Role.VISITING_ADMIN]
 LARGEST_ROSTER = 5_000_000
+
+
+def role_field() -> forms.Field:
+    roles = [(role.value, role.label) for role in Role if role is not Role.VISITING_ADMIN]
+    return forms.TypedChoiceField(choices=roles, coerce=lambda value: Role(int(value)))
 
 
 def may_lower_field() -> forms.Field:
@@ -53,7 +57,12 @@ class DatesForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class AddPersonForm(forms.Form):
     email = forms.EmailField()
-    role = forms.TypedChoiceField(choices=ROLES, coerce=lambda value: Role(int(value)))
+    role = role_field()
+    vouched = forms.BooleanField(
+        label="They have told me that they signed up",
+        required=False,
+        help_text="Anyone can type an address, and staff see every key and grade.",
+    )
 
 
 class RosterForm(forms.Form):
@@ -70,7 +79,7 @@ class RosterForm(forms.Form):
 
 
 class RoleForm(forms.Form):
-    role = forms.TypedChoiceField(choices=ROLES, coerce=lambda value: Role(int(value)))
+    role = role_field()
     active = forms.BooleanField(
         label="In the course", required=False, help_text="Someone who is taken out keeps their answers."
     )
@@ -84,4 +93,5 @@ class ExtensionForm(forms.Form):
     def __init__(self, lessons: list[Lesson], data: Any = None) -> None:
         super().__init__(data)
         due = [(str(lesson.pk), lesson.title) for lesson in lessons if lesson.due_at]
-        self.fields["lesson"].choices = [("all", "Every lesson"), *due]  # type: ignore[attr-defined]
+        self.lessons = [("all", "Every lesson"), *due]
+        self.fields["lesson"].choices = self.lessons  # type: ignore[attr-defined]

@@ -9,9 +9,10 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from courseapp.errors import Refusal
-from courseapp.models.courses import Course
-from courseapp.models.datasets import Dataset, DatasetContent, DatasetVersion
+from courseapp.models.courses import Course, Lesson
+from courseapp.models.datasets import Dataset, DatasetContent, DatasetVersion, Pin
 from courseapp.models.enrolments import Role
+from courseapp.models.league import League
 from courseapp.models.users import User
 from engine.data import dataset as engine
 from engine.data.arff.write import to_arff
@@ -115,15 +116,38 @@ def usable_in(course: Course) -> dict[str, DatasetVersion]:
 
 
 def visible_to(user: User) -> QuerySet[DatasetVersion]:
-    """The versions whose rows this user may see, archived ones included. This is the only such rule."""
+    """The versions whose rows this user may see, archived ones included. This is the only such rule.
+
+    Of their course's own datasets, students see those that it has handed out, and keep any that they have
+    open in the workbench when the course moves to another version.
+    """
     versions = DatasetVersion.objects.select_related("dataset__course").defer("file")
     if user.is_admin:
         return versions
     enrolments = user.enrolments.filter(active=True).exclude(role=Role.VISITING_ADMIN)
     staff = enrolments.filter(role__gte=Role.ASSISTANT)
-    members = enrolments.filter(course__published=True) | staff
+    taken = (enrolments.filter(course__published=True) | staff).values("course")
+    theirs = Q(dataset__visibility=Dataset.Visibility.COURSE, dataset__course__in=taken)
+    met = _handed_out(taken) | Q(content__in=user.benches.values("origin"))
     return versions.filter(
         Q(dataset__visibility=Dataset.Visibility.PUBLIC)
-        | Q(dataset__visibility=Dataset.Visibility.COURSE, dataset__course__in=members.values("course"))
+        | (theirs & met)
         | Q(dataset__course__in=staff.filter(posing=False).values("course"))
     )
+
+
+def _handed_out(courses: Any) -> Q:
+    """The versions that these courses' released lessons list, and those that their leagues use."""
+    own_pins = Pin.objects.filter(course__in=courses, version__dataset__course=F("course"))
+    lessons = Lesson.objects.filter(course__in=own_pins.values("course")).defer("source", "page")
+    released = [each for each in lessons.annotate(listed=F("page__datasets")) if each.is_released]
+    names: dict[int, set[str]] = {}
+    for lesson in released:
+        names.setdefault(lesson.course_id, set()).update(lesson.listed or ())
+    leagues = League.objects.filter(
+        Q(lesson=None) | Q(lesson__in=released), course__in=courses, removed=False
+    )
+    found = Q(pk__in=leagues.values("training")) | Q(pk__in=leagues.values("test"))
+    for course, listed in names.items():
+        found |= Q(pk__in=Pin.objects.filter(course=course, name__in=listed).values("version"))
+    return found

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from courseapp.views import completion, gradebook, people
+from courseapp.views import completion, course_settings, gradebook, people
 
 urlpatterns = [
     path("c/<slug:course>/people/", people.people, name="people"),
+    path("c/<slug:course>/people/admit", people.let_in, name="let_in"),
     path("c/<slug:course>/people/uninvite", people.uninvite, name="uninvite"),
     path("c/<slug:course>/people/new-code", people.new_code, name="new_code"),
-    path("c/<slug:course>/settings/", people.course_settings, name="course_settings"),
+    path("c/<slug:course>/settings/", course_settings.course_settings, name="course_settings"),
     path("c/<slug:course>/gradebook/", gradebook.gradebook, name="gradebook"),
     path("c/<slug:course>/gradebook.csv", gradebook.gradebook_csv, name="gradebook_csv"),
     path("c/<slug:course>/gradebook/<int:student>/", gradebook.student, name="student"),

@@ -1,5 +1,6 @@
 """Look-ups that fetch something only for those who may have it."""
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
@@ -35,6 +36,11 @@ def readable_question(enrolment: Enrolment, pk: int) -> Question:
     if not enrolment.may_read(question.lesson):
         raise Http404
     return question
+
+
+def public_address(request: HttpRequest, path: str) -> str:
+    """For a link that is to be passed on."""
+    return request.build_absolute_uri(settings.PUBLIC_URL + path)
 
 
 def is_htmx(request: HttpRequest) -> bool:

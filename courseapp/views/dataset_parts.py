@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, QueryDict
 
+from courseapp.views.lists import page_of
 from engine.arrays import Json
 from engine.data.cells import cell_text
 from engine.data.dataset import Attribute, Dataset
@@ -42,7 +42,7 @@ _cards: WeakKeyDictionary[Dataset, dict[int, Card]] = WeakKeyDictionary()
 
 def attributes_part(request: HttpRequest, data: Dataset) -> dict[str, Any]:
     """Cards are kept for as long as `data` itself is, as by `services.datasets.with_class`."""
-    page = _page(request, "attributes", len(data.attributes), CARDS)
+    page = page_of(request, range(len(data.attributes)), CARDS, "attributes")
     kept = _cards.setdefault(data, {})
     cards = [kept.get(column) or kept.setdefault(column, _card(data, column)) for column in page]
     classes: list[str] = next((card.plot["classes"] for card in cards if card.plot), [])
@@ -64,8 +64,8 @@ def _card(data: Dataset, column: int) -> Card:
 
 
 def table_part(request: HttpRequest, data: Dataset) -> dict[str, Any]:
-    rows = _page(request, "rows", len(data), ROWS)
-    columns = _page(request, "columns", len(data.attributes), COLUMNS)
+    rows = page_of(request, range(len(data)), ROWS, "rows")
+    columns = page_of(request, range(len(data.attributes)), COLUMNS, "columns")
     weighted = bool((data.weights != 1).any())
     return {
         "row_page": rows,
@@ -122,7 +122,3 @@ def scatter_part(request: HttpRequest, data: Dataset) -> dict[str, Any]:
 
 def _without(query: QueryDict, *names: str) -> list[tuple[str, str]]:
     return [(name, value) for name, values in query.lists() if name not in names for value in values]
-
-
-def _page(request: HttpRequest, parameter: str, count: int, size: int) -> "Page[int]":
-    return Paginator(range(count), size).get_page(request.GET.get(parameter))

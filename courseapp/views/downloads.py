@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
 from courseapp.models.datasets import Dataset
-from courseapp.services.datasets import as_arff
+from courseapp.services.datasets import as_arff, visible_to
 from courseapp.services.enrolments import member
 from courseapp.views.access import Request
 from engine.data.tables.write import guarded
@@ -32,8 +32,7 @@ def spreadsheet(rows: Iterable[Sequence[object]], name: str) -> HttpResponse:
 
 def course_dataset(request: Request, course: str, name: str) -> HttpResponse:
     """The very version that the course's keys were computed on."""
-    pins = member(request.user, course).course.pins.select_related("version").defer("version__file")
-    pin = get_object_or_404(pins.exclude(version__dataset__visibility=Dataset.Visibility.SEALED), name=name)
-    return attachment(
-        as_arff(pin.version.content_id), f"{PurePath(name).stem}.arff", "text/plain; charset=utf-8"
-    )
+    taken = member(request.user, course).course
+    unsealed = visible_to(request.user).exclude(dataset__visibility=Dataset.Visibility.SEALED)
+    version = get_object_or_404(unsealed, pins__course=taken, pins__name=name)
+    return attachment(as_arff(version.content_id), f"{PurePath(name).stem}.arff", "text/plain; charset=utf-8")

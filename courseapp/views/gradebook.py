@@ -1,7 +1,6 @@
 """The gradebook, its export, and one student's detail."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -11,28 +10,29 @@ from courseapp.models.jobs import Job
 from courseapp.services import grades
 from courseapp.services.enrolments import member
 from courseapp.services.gradebook import Gradebook
-from courseapp.services.people import set_role
+from courseapp.services.people import is_confirmed, set_role
 from courseapp.services.schedule import grant_extension
 from courseapp.views.access import Request
 from courseapp.views.downloads import spreadsheet
 from courseapp.views.forms import refusals_on
+from courseapp.views.lists import asked, page_of
 
 
 def gradebook(request: Request, course: str) -> HttpResponse:
     enrolment = member(request.user, course, Role.ASSISTANT)
-    search, order = request.GET.get("q", ""), request.GET.get("sort", "name")
+    search, order = asked(request, "q"), request.GET.get("sort", "name")
     book = Gradebook(enrolment.course, search)
-    page = Paginator(book.students(order), 50).get_page(request.GET.get("page"))
+    page = page_of(request, book.students(order))
     columns = [
-        ("name", "Student"),
-        ("total", "Grade"),
-        *((str(each.pk), each.title) for each in book.lessons),
+        ("name", "Student", None),
+        ("total", "Grade", None),
+        *((str(each.pk), each.title, each.points) for each in book.lessons),
     ]
     context = {
         "enrolment": enrolment,
         "search": search,
         "order": order,
-        "columns": [(title, key, f"-{key}") for key, title in columns],
+        "columns": [(title, points, key, f"-{key}") for key, title, points in columns],
         "page": page,
         "rows": list(book.rows(list(page))),
         "regrading": enrolment.course.jobs.filter(kind="regrade", state__in=Job.PENDING).exists(),
@@ -77,6 +77,10 @@ def student(request: Request, course: str, student: int) -> HttpResponse:
             for each in lessons
             if each.pk in points or not (each.removed or each.draft)
         ],
+        "extended": [
+            (name, shown.extensions[key]) for key, name in extension.lessons if key in shown.extensions
+        ],
+        "is_confirmed": is_confirmed(shown.user),
         "extension": extension,
         "role": role,
     }

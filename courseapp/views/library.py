@@ -4,7 +4,6 @@ from pathlib import PurePath
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.db.models import F, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -19,24 +18,26 @@ from courseapp.services.library import managed_courses, may_add, may_manage
 from courseapp.views.access import Request
 from courseapp.views.dataset_parts import attributes_part, scatter_part, table_part
 from courseapp.views.downloads import attachment
+from courseapp.views.lists import asked, page_of
 from engine.data.credits import listing
 
 _SIZE = {"rows": F("content__rows"), "attributes": F("content__attributes")}
 
 
 def library(request: Request) -> HttpResponse:
-    search, course = (request.GET.get(name, "").replace("\0", "").strip() for name in ("q", "course"))
+    search, course = asked(request, "q"), asked(request, "course")
     adds = may_add(request.user)
     archived = adds and "archived" in request.GET
-    newest = DatasetVersion.objects.filter(dataset=OuterRef("dataset")).order_by("-number").values("pk")[:1]
-    versions = visible_to(request.user).filter(pk=Subquery(newest), dataset__archived=archived)
+    visible = visible_to(request.user)
+    newest = visible.filter(dataset=OuterRef("dataset")).order_by("-number").values("pk")[:1]
+    versions = visible.filter(pk=Subquery(newest), dataset__archived=archived)
     versions = versions.filter(Q(dataset__name__icontains=search) | Q(dataset__source__icontains=search))
     own = managed_courses(request.user).filter(slug=course).first()
     if own:
         versions = versions.filter(dataset__course=own)
     ordered = versions.annotate(**_SIZE).order_by("dataset__name", "pk")
     context = {
-        "page": Paginator(ordered, 50).get_page(request.GET.get("page")),
+        "page": page_of(request, ordered),
         "search": search,
         "course": own,
         "archived": archived,
@@ -62,7 +63,7 @@ def version_page(request: Request, version: DatasetVersion, name: str, **context
         "version": version,
         "dataset": dataset,
         "class_name": load(version.content_id).attributes[-1].name,
-        "newest": dataset.versions.defer("file").last(),
+        "newest": visible_to(user).filter(dataset=dataset).last(),
         "other_pins": uses.movable_pins(dataset).filter(course__in=mine).exclude(version=version),
         "manages": may_manage(user, dataset),
         "may_add": may_add(user),

@@ -21,6 +21,12 @@ def add(name, content, course=None, visibility=None):
     return library.publish(dataset, content_of(read_bytes("data", content)), [])
 
 
+def handed_out(world, version):
+    """Lists a dataset in the course's released lesson, so that its students may see it."""
+    world.propose_edit("unit: Evaluation", f"unit: Evaluation\ndatasets: [{version.dataset.name}]")
+    return version
+
+
 def drafted(user, address, fields):
     response = client_for(user).post(address, fields)
     assert response.status_code == 302, response.text

@@ -219,3 +219,32 @@ def test_students_may_enrol_while_a_roster_that_lists_them_goes_in():
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(run, tasks))
     assert course.enrolments.count() == 30
+
+
+def test_an_unconfirmed_address_on_the_roster_waits_until_it_is_let_in(world):
+    real, doubtful, stranger = (make_user(name, confirmed=False) for name in ("real", "doubtful", "stranger"))
+    assert upload(world, b"email,id\nreal@example.org,7\ndoubtful@example.org,8\n").invited == 2
+    staff = client_for(world.instructor)
+    assert list(staff.get(world.url("people")).context["waiting"]) == [doubtful, real]
+    staff.post(world.url("let_in"), {"user": [real.pk, stranger.pk, "x"]})
+    assert real.enrolments.get().student_number == "7"
+    assert not world.course.enrolments.filter(user__in=[doubtful, stranger]).exists()
+
+
+def test_an_unconfirmed_account_becomes_staff_only_when_vouched_for(world):
+    user, staff = make_user("colleague", confirmed=False), client_for(world.instructor)
+    fields = {"email": user.email, "role": Role.ASSISTANT}
+    assert "check that it is theirs" in staff.post(world.url("people"), fields).text
+    assert not user.enrolments.exists()
+    staff.post(world.url("people"), {**fields, "vouched": "on"})
+    assert user.enrolments.get().is_staff
+
+
+def test_a_roster_numbers_those_who_enrolled_themselves_and_can_be_searched(world):
+    assert (
+        upload(world, b"email,id\nstudent-1@example.org,41\nnew@example.org,42\nx@example.org,3").numbered
+        == 1
+    )
+    assert world.student.enrolments.get().student_number == "41"
+    found = client_for(world.instructor).get(world.url("people"), {"q": "42"}).context["invitations"]
+    assert [each.email for each in found] == ["new@example.org"]

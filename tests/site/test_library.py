@@ -1,7 +1,10 @@
 """Who sees which rows, and what may happen to a dataset that is in use."""
 
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from courseapp.errors import Refusal
 from courseapp.models.changes import Change
@@ -13,7 +16,7 @@ from courseapp.services.datasets import add_bundled, as_arff, load, usable_in, v
 from courseapp.services.enrolments import pose_as_student
 from courseapp.services.imports import course_files, import_course
 from engine.data.read import read_bytes
-from tests.site.datasets import BOATS, add, drafted, newest, publish, uploaded
+from tests.site.datasets import BOATS, add, drafted, handed_out, newest, publish, uploaded
 from tests.site.world import FILES, LESSON, client_for, run_pending
 
 PAGES = ["dataset", "dataset_rows", "dataset_scatter", "dataset_health", "dataset_versions"]
@@ -36,7 +39,7 @@ def rainier_weather():
 
 
 def test_a_courses_dataset_is_seen_only_by_those_who_are_in_it_now(world):
-    version = add("boats.arff", BOATS, world.course)
+    version = handed_out(world, add("boats.arff", BOATS, world.course))
     assert version in visible_to(world.student)
     assert version not in visible_to(world.outsider)
     world.classmate.enrolments.update(active=False)
@@ -46,12 +49,48 @@ def test_a_courses_dataset_is_seen_only_by_those_who_are_in_it_now(world):
     assert version in visible_to(world.assistant)
 
 
+def reaches(world, version):
+    """Whether a student gets it by the library, the lesson's link and the workbench, which must agree."""
+    (found,) = {
+        get(world.student, "dataset_download", version.pk, "csv").status_code != 404,
+        get(world.student, "course_dataset", "small", version.dataset.name).status_code != 404,
+        version.dataset.name in get(world.student, "library").text,
+        version.dataset.name in get(world.student, "workbench").text,
+    }
+    return found
+
+
+def test_a_courses_dataset_waits_for_the_lesson_that_uses_it(world):
+    exam = add("exam.arff", BOATS, world.course)
+    assert not reaches(world, exam)
+    world.propose_edit("title: Baselines", "title: Baselines\ndraft: true")
+    handed_out(world, exam)
+    assert not reaches(world, exam)
+    world.course.lessons.update(release_at=timezone.now() + timedelta(days=1))
+    world.propose_edit("draft: true", "")
+    assert not reaches(world, exam)
+    world.course.lessons.update(release_at=timezone.now())
+    assert reaches(world, exam)
+
+
+def test_students_see_the_version_in_use_and_keep_one_that_they_have_open(world):
+    first = handed_out(world, add("exam.arff", BOATS, world.course))
+    second = add("exam.arff", BOATS + b"Gull,motor,6,0\n", world.course)
+    assert list(visible_to(world.student).filter(dataset=first.dataset)) == [first]
+    assert "ersion 2" not in get(world.student, "dataset_versions", first.pk).text
+    assert reaches(world, first)
+    bench = get(world.student, "workbench_dataset", first.pk).url
+    client_for(world.instructor).post(reverse("dataset_move", args=[second.pk, "small"]))
+    assert client_for(world.student).get(bench, follow=True).status_code == 200
+    assert list(visible_to(world.classmate).filter(dataset=first.dataset)) == [second]
+
+
 def test_sealed_rows_reach_no_student_by_any_page(world):
     sealed = add("final.arff", BOATS, world.course, "sealed")
     address = reverse("dataset_edit", args=[sealed.pk])
     draft = drafted(world.instructor, address, {"cell-3-3": "5"})
     publish(draft, target="new", name="open", visibility="course", course=world.course.pk)
-    derived = newest("open.arff")
+    derived = handed_out(world, newest("open.arff"))
     assert "was 21.25" in get(world.instructor, "dataset_versions", derived.pk).text
     pose_as_student(world.assistant.enrolments.get(), True)
     for user in (world.student, world.assistant):
@@ -135,7 +174,9 @@ def test_a_course_keeps_its_version_until_it_is_moved_through_the_preview(world)
 
 def test_a_course_can_move_from_a_public_dataset_to_its_own_of_that_name(world):
     own = add("weather.nominal.arff", rainier_weather(), world.course)
-    assert "the public dataset of this name</a>, not this one" in get(world.student, "dataset", own.pk).text
+    assert (
+        "the public dataset of this name</a>, not this one" in get(world.instructor, "dataset", own.pk).text
+    )
     client_for(world.instructor).post(reverse("dataset_move", args=[own.pk, "small"]))
     with pytest.raises(Refusal, match="Archive it instead"):
         library.delete_dataset(own.dataset)
@@ -182,6 +223,10 @@ def test_a_leagues_data_stays_as_the_league_needs_it(world):
     sets = {name: add(f"{name}.arff", head + b"%d,3,a\n" % n, world.course) for n, name in enumerate(names)}
     league = League(course=world.course, title="Dots", **sets)
     leagues.save_league(league)
+    assert set(visible_to(world.student).filter(dataset__course=world.course)) == {
+        league.training,
+        league.test,
+    }
     with pytest.raises(Refusal, match="training set of the league"):
         changed(league.training.dataset, visibility="sealed")
     with pytest.raises(Refusal, match="stays sealed"):

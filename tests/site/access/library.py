@@ -1,11 +1,15 @@
 from courseapp.models.datasets import Dataset
 from courseapp.models.jobs import Job
 from tests.site.access.rules import Page
-from tests.site.datasets import BOATS, add, uploaded
+from tests.site.datasets import BOATS, add, handed_out, uploaded
 
 
 def own(world):
     return [add("boats.arff", BOATS, world.course).pk]
+
+
+def listed(world):
+    return [handed_out(world, add("boats.arff", BOATS, world.course)).pk]
 
 
 def sealed(world):
@@ -31,11 +35,11 @@ PAGES = {
     "dataset_upload": Page("teacher"),
     "dataset_draft": Page("admin", draft),
     "dataset_discard": Page("admin", draft, post={}),
-    "dataset": Page("student", own),
+    "dataset": Page("student", listed),
     "dataset_rows": Page("assistant", sealed),
     "dataset_edit": Page("instructor", own),
     "dataset_scatter": Page("user", public),
-    "dataset_health": Page("student", own),
+    "dataset_health": Page("student", listed),
     "dataset_versions": Page("user", lambda world: newer(world)[:1]),
     "dataset_upload_version": Page("admin", public),
     "dataset_filter": Page("teacher", public),

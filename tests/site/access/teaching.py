@@ -65,6 +65,7 @@ PAGES = {
     "delete_course": Page("instructor", slug),
     "print_lesson": Page("assistant", lesson),
     "people": Page("instructor", slug),
+    "let_in": Page("instructor", slug, post={"user": "1"}),
     "uninvite": Page("instructor", slug, post={"email": "new@example.org"}),
     "new_code": Page("instructor", slug, post={}),
     "course_settings": Page("instructor", slug),
