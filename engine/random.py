@@ -39,8 +39,9 @@ def next_int(state: Ints, bound: int) -> int:
         return (bound * next_bits(state, 31)) >> 31
     while True:
         bits = next_bits(state, 31)
-        if bits - bits % bound + bound - 1 < 1 << 31:
-            return bits % bound
+        drawn = np.int64(np.uint32(bits) % np.uint32(bound))  # A narrow division is quicker.
+        if bits - drawn + bound - 1 < 1 << 31:
+            return int(drawn)
 
 
 @kernel
@@ -52,5 +53,5 @@ def next_double(state: Ints) -> float:
 def shuffle(rows: Ints, state: Ints) -> None:
     """Fisher and Yates's shuffle, from the last row down, in place."""
     for last in range(len(rows) - 1, 0, -1):
-        other = next_int(state, last + 1)
+        other = np.uint64(next_int(state, last + 1))
         rows[last], rows[other] = rows[other], rows[last]

@@ -1,62 +1,113 @@
-"""Rank numbers. Only the distinct ones are sorted: data and predictions repeat, and ties slow a sort."""
+"""Sort the rows of a table by each of its columns.
+
+It is a radix sort, which keeps equal values in turn and is several times quicker than NumPy's `argsort`.
+The leading half of a value's bits nearly always settles its place, so the rest are sorted only where not.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel
+from engine.kernel import fused, inner, kernel
 
-SCRAMBLER = 0x9E3779B97F4A7C15
-"""2^64 over the golden ratio, for Knuth's multiplicative hashing."""
+# Unsigned, so that indexing by a row needs no test for a negative index.
+RowLists = NDArray[np.uint32]
+Words = NDArray[np.uint64]
+SIGN = 1 << 63
+FEW = 24
+"""The most rows that are sorted by insertion."""
+
+
+@kernel
+def column_orders(table: Floats, columns: Ints) -> RowLists:
+    """For each of these columns, the rows by rising value. Equal values stay in turn, and NaN comes last."""
+    count = len(table)
+    orders, keys = np.empty((len(columns), count), np.uint32), np.empty(count, np.uint64)
+    room, places = np.empty((2, count), np.uint64), np.empty((4, 256), np.uint32)
+    for each in range(len(columns)):
+        order = orders[each]
+        for row in range(count):
+            keys[row], order[row] = _key(table[row, np.uint64(columns[each])]), row
+        _sort_by_half(keys, order, 32, room, places)
+        start = 1
+        while start < count:
+            if keys[order[np.uint64(start)]] < keys[order[np.uint64(start - 1)]]:
+                start = _mend(keys, order, start, room, places)
+            start += 1
+    return orders
 
 
 def column_ranks(table: Floats) -> Ints:
     """A row for each column: how many distinct values are below each of its own. NaN counts as infinity."""
-    # NumPy sorts several times faster without NaN.
-    columns = np.fmin(table.T, np.inf, order="C")
-    ranks = np.empty(columns.shape, np.int64)
-    counts = _number_distinct(columns, ranks)
-    orders = [column[:count].argsort() for column, count in zip(columns, counts.tolist(), strict=True)]
-    _renumber(ranks, counts, np.concatenate([counts[:0], *orders]))
+    return _ranks(table, column_orders(table, np.arange(table.shape[1])))
+
+
+@kernel
+def _ranks(table: Floats, orders: RowLists) -> Ints:
+    ranks = np.empty(orders.shape, np.int64)
+    for column in range(len(orders)):
+        rank, last = -1, np.uint64(0)
+        for row in orders[column]:
+            key = _key(table[row, column])
+            rank, last = rank + (key != last), key
+            ranks[column, row] = rank
     return ranks
 
 
-@kernel
-def _number_distinct(columns: Floats, numbers: Ints) -> Ints:
-    """Number each column's values as they first appear, move one of each to its front, and count them."""
-    bits = 1
-    while 1 << bits < 4 * columns.shape[1]:
-        bits += 1
-    slots, counts = np.empty(1 << bits, np.uint32), np.empty(len(columns), np.int64)
-    for each in range(len(columns)):
-        column, count = columns[each], 0
-        for cell in range(len(slots)):
-            slots[cell] = 0
-        for row in range(len(column)):
-            value = column[row] + 0.0  # Which makes -0 into 0.
-            slot = _hashed(value, bits)
-            while slots[slot] and column[slots[slot] - 1] != value:
-                slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
-            if not slots[slot]:
-                column[count] = value
-                slots[slot] = count = count + 1
-            numbers[each, row] = slots[slot] - 1
-        counts[each] = count
-    return counts
+@fused
+def _key(value: float) -> np.uint64:
+    """A whole number above 0 that rises with the value. NaN counts as infinity, and -0 as 0."""
+    bits = np.float64((value if value < np.inf else np.inf) + 0.0).view(np.int64)
+    return np.uint64(bits) ^ (np.uint64(bits >> 63) | np.uint64(SIGN))
+
+
+@inner
+def _sort_by_half(keys: Words, rows: RowLists, shift: int, room: Words, places: RowLists) -> None:
+    """By the 32 bits of their keys from `shift` up, a byte at a time from the lowest."""
+    count, words, spare = len(rows), room[0], room[1]
+    for byte in range(4):
+        for digit in range(256):
+            places[byte, digit] = 0
+    for at in range(count):
+        words[at] = word = keys[rows[at]] >> np.uint64(shift) << np.uint64(32) | np.uint64(rows[at])
+        for byte in range(4):
+            places[byte, _digit(word, byte)] += 1
+    for byte in range(4 if count else 0):
+        place = places[byte]
+        if place[_digit(words[0], byte)] == count:
+            continue
+        before = np.uint64(0)
+        for digit in range(256):
+            before, place[digit] = before + place[digit], before
+        for at in range(count):
+            cell = _digit(words[at], byte)
+            spare[place[cell]] = words[at]
+            place[cell] += 1
+        words, spare = spare, words
+    for at in range(count):
+        rows[at] = np.uint32(words[at])
 
 
 @fused
-def _hashed(value: float, bits: int) -> np.uint64:
-    key = np.float64(value).view(np.uint64)
-    return np.uint64(((key ^ (key >> np.uint64(32))) * np.uint64(SCRAMBLER)) >> np.uint64(64 - bits))
+def _digit(word: np.uint64, byte: int) -> np.uint64:
+    return (word >> np.uint64(32 + 8 * byte)) & np.uint64(255)
 
 
-@kernel
-def _renumber(numbers: Ints, counts: Ints, orders: Ints) -> None:
-    """`orders` has each column's numbers by rising value, end to end."""
-    rank_of, start = np.empty(numbers.shape[1], np.int64), 0
-    for each in range(len(numbers)):
-        for rank in range(counts[each]):
-            rank_of[orders[start + rank]] = rank
-        for row in range(numbers.shape[1]):
-            numbers[each, row] = rank_of[np.uint64(numbers[each, row])]
-        start += counts[each]
+@inner
+def _mend(keys: Words, order: RowLists, astray: int, room: Words, places: RowLists) -> int:
+    """Sort the run of rows whose keys begin as that at `astray` does. Returns where the run stops."""
+    start, stop, leading = astray, astray, keys[order[astray]] >> np.uint64(32)
+    while start and keys[order[start - 1]] >> np.uint64(32) == leading:
+        start -= 1
+    while stop < len(order) and keys[order[stop]] >> np.uint64(32) == leading:
+        stop += 1
+    if stop - start > FEW:
+        _sort_by_half(keys, order[start:stop], 0, room, places)
+        return stop
+    for place in range(astray, stop):
+        row, slot = order[place], place
+        while slot > start and keys[order[slot - 1]] > keys[row]:
+            order[slot] = order[slot - 1]
+            slot -= 1
+        order[slot] = row
+    return stop

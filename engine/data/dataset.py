@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import astuple, dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal
@@ -12,9 +12,9 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.data.ordering import Borrowed, RowLists, orders_of
+from engine.data.ordering import Borrowed
 from engine.errors import EngineError
-from engine.ranking import column_ranks
+from engine.ranking import RowLists, column_orders, column_ranks
 
 AttributeType = Literal["numeric", "nominal", "string", "date"]
 
@@ -52,7 +52,7 @@ class Dataset:
     """The dataset and rows that these values were taken from, so that folds can share its sorting."""
 
     def __len__(self) -> int:
-        return len(self.values)
+        return len(self.weights)
 
     def index_of(self, name: str) -> int:
         names = [attribute.name for attribute in self.attributes]
@@ -77,16 +77,22 @@ class Dataset:
 
     def take(self, rows: Ints) -> Dataset:
         """These rows, in this order. Rows may repeat."""
-        root, root_rows = (self, rows) if self.origin is None else (self.origin[0], self.origin[1][rows])
+        return _Part(self, rows)
+
+    def blinded(self, rows: Ints) -> Dataset:
+        """These rows with their class blanked, so that no scheme or filter can peek."""
         values = self.values.take(rows, axis=0)
-        return Dataset(
-            self.relation, self.attributes, values, self.weights[rows], self.class_index, (root, root_rows)
-        )
+        values[:, self.class_column] = np.nan
+        weights, origin = self.weights.take(rows), self._origin_of(rows)
+        return Dataset(self.relation, self.attributes, values, weights, self.class_index, origin)
+
+    def header(self) -> Dataset:
+        """The attributes, with no instances and no class."""
+        return Dataset(self.relation, self.attributes, np.empty((0, len(self.attributes))), np.empty(0))
 
     def labelled(self) -> Dataset:
         """Without the instances whose class is missing."""
-        known = ~np.isnan(self.targets)
-        return self if known.all() else self.take(np.flatnonzero(known))
+        return self if self._all_labelled else self.take(np.flatnonzero(~np.isnan(self.targets)))
 
     @property
     def class_column(self) -> int:
@@ -134,7 +140,11 @@ class Dataset:
     @cached_property
     def _orders(self) -> RowLists:
         numeric = np.flatnonzero(self.label_counts == 0)
-        return orders_of(self.ranks, numeric) if len(numeric) else np.empty((0, 0), np.uint32)
+        return column_orders(self.values, numeric) if len(numeric) else np.empty((0, 0), np.uint32)
+
+    @cached_property
+    def _all_labelled(self) -> bool:
+        return not np.isnan(self.targets).any()
 
     @cached_property
     def digest(self) -> str:
@@ -147,4 +157,32 @@ class Dataset:
 
     def _same_values(self, class_index: int | None, weights: Floats) -> Dataset:
         origin = self.origin or (self, np.arange(len(self)))
-        return replace(self, class_index=class_index, weights=weights, origin=origin)
+        return Dataset(self.relation, self.attributes, self.values, weights, class_index, origin)
+
+    def _origin_of(self, rows: Ints) -> tuple[Dataset, Ints]:
+        return (self, rows) if self.origin is None else (self.origin[0], self.origin[1][rows])
+
+
+class _Part(Dataset):
+    """Some rows of a dataset. Their values are copied only if asked for: many learners read the origin's."""
+
+    def __init__(self, source: Dataset, rows: Ints) -> None:
+        vars(self).update(
+            relation=source.relation,
+            attributes=source.attributes,
+            weights=source.weights.take(rows),
+            class_index=source.class_index,
+            origin=source._origin_of(rows),
+        )
+        self._source, self._rows = source, rows
+
+    @cached_property
+    def values(self) -> Floats:
+        return self._source.values.take(self._rows, axis=0)
+
+    @cached_property
+    def targets(self) -> Floats:
+        return self._source.targets.take(self._rows)
+
+    def labelled(self) -> Dataset:
+        return self if self._source._all_labelled else super().labelled()

@@ -1,26 +1,15 @@
 """Sort each attribute of a dataset once, and let every part of that dataset borrow the result."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.arrays import Ints
 from engine.kernel import inner, kernel
+from engine.ranking import RowLists as RowLists
 
-# Unsigned, so that indexing by a row needs no test for a negative index.
-RowLists = NDArray[np.uint32]
 NO_ROW = 2**32 - 1
 
 Borrowed = tuple[RowLists, Ints]
 """A whole dataset's orders, and the rows of it that make up a part."""
-
-
-@kernel
-def orders_of(ranks: Ints, columns: Ints) -> RowLists:
-    """For each of these columns, the rows by rising rank. Rows of equal rank stay in turn."""
-    orders = np.empty((len(columns), ranks.shape[1]), np.uint32)
-    for each in range(len(columns)):
-        sort_by_rank(ranks[columns[each]], orders[each])
-    return orders
 
 
 @kernel

@@ -9,7 +9,7 @@ from engine.evaluation.predictions import Predictions
 from engine.evaluation.tally import Errors, confusion_of, errors_of, roc_areas
 from engine.lines import Line
 from engine.lines.evaluation import UNDEFINED_RATES_ARE_ZERO
-from engine.ranking import column_ranks
+from engine.ranking import column_orders
 
 
 def measures(predictions: Predictions, line: Line, costs: Floats | None = None) -> Json:
@@ -100,7 +100,8 @@ def _by_class(labels: tuple[str, ...], cells: Floats, areas: list[float], line: 
 
 
 def _areas(actual: Floats, weights: Floats, outputs: Floats) -> list[float]:
-    areas: list[float] = roc_areas(actual, weights, column_ranks(outputs)).tolist()
+    orders = column_orders(outputs, np.arange(outputs.shape[1]))
+    areas: list[float] = roc_areas(actual, weights, outputs, orders).tolist()
     return areas
 
 

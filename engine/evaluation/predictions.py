@@ -30,7 +30,7 @@ class Predictions:
     @classmethod
     def of(cls, model: Model, train: Dataset, source: Dataset, rows: Ints) -> Predictions:
         """Test `model`, which was built on `train`, on some rows of `source`."""
-        return cls.given(model.predict(blinded(source, rows)), train, source, rows)
+        return cls.given(model.predict(source.blinded(rows)), train, source, rows)
 
     @classmethod
     def given(cls, outputs: Floats, train: Dataset, source: Dataset, rows: Ints) -> Predictions:
@@ -63,13 +63,6 @@ class Predictions:
         }
 
 
-def blinded(source: Dataset, rows: Ints) -> Dataset:
-    """Some rows with their class blanked, so that no scheme or filter can peek."""
-    test = source.take(rows)
-    test.values[:, test.class_column] = np.nan  # The copy is this function's own.
-    return test
-
-
 def predicted(output: Floats, labels: tuple[str, ...]) -> str | float | None:
     """One row of `Model.predict` as the likeliest label, a number, or nothing if it is unclassified."""
     if not labels:
@@ -81,15 +74,16 @@ def predicted(output: Floats, labels: tuple[str, ...]) -> str | float | None:
 def prior(targets: Floats, weights: Floats, labels: int) -> Floats:
     """The classes' shares with one added to each count, or with no labels the mean."""
     sums = np.full(max(labels, 1), 1.0 if labels else 0.0)
-    total = 0.0
+    total = mean = 0.0
     for row in range(len(targets)):
         if np.isnan(targets[row]):
             continue
         if labels:
-            sums[int(targets[row])] += weights[row]
+            sums[np.uint32(targets[row])] += weights[row]
         else:
-            sums[0] += weights[row] * targets[row]
+            mean += weights[row] * targets[row]
             total += weights[row]
+    sums[0] += mean
     for label in range(labels):
         total += sums[label]
     for label in range(len(sums)):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel
+from engine.kernel import fused, kernel
+from engine.ranking import RowLists
 
 
 class Errors(NamedTuple):
@@ -60,28 +61,29 @@ def errors_of(
 
 
 @kernel
-def roc_areas(actual: Floats, weights: Floats, ranks: Ints) -> Floats:
+def roc_areas(actual: Floats, weights: Floats, outputs: Floats, orders: RowLists) -> Floats:
     """For each class, the chance that one of its instances outscores one of another; ties count half.
 
-    `ranks` has a row for each class, which ranks the instances by their scores for it.
+    `orders` has a row for each class, which lists the instances by their scores for it.
     """
-    areas, tied = np.empty(len(ranks)), np.zeros((len(actual), 2))
-    for label in range(len(ranks)):
-        highest = -1
-        for row in range(len(actual)):
+    areas = np.empty(len(orders))
+    for label in range(len(orders)):
+        wins = positives = negatives = tied_positives = tied_negatives = 0.0
+        for place in range(len(actual)):
+            row, following = orders[label, place], orders[label, min(place + 1, len(actual) - 1)]
             # Weka counts an instance with no class among the others.
-            tied[np.uint64(ranks[label, row]), np.uint64(actual[row] == label)] += weights[row]
-            highest = max(highest, ranks[label, row])
-        wins = positives = negatives = 0.0
-        for rank in range(highest + 1):
-            wins += tied[rank, 1] * (negatives + tied[rank, 0] / 2)
-            negatives, positives = negatives + tied[rank, 0], positives + tied[rank, 1]
-            tied[rank, 0] = tied[rank, 1] = 0.0
+            tied_positives += weights[row] * (actual[row] == label)
+            tied_negatives += weights[row] * (actual[row] != label)
+            score = outputs[row, label]
+            if row == following or (score != outputs[following, label] and not np.isnan(score)):
+                wins += tied_positives * (negatives + tied_negatives / 2)
+                negatives, positives = negatives + tied_negatives, positives + tied_positives
+                tied_positives = tied_negatives = 0.0
         areas[label] = wins / (positives * negatives)
     return areas
 
 
-@kernel
+@fused
 def _most_likely(outputs: Floats, row: int) -> int:
     """The first of the most probable labels, or one past the last if all have probability 0."""
     best, highest = outputs.shape[1], 0.0

@@ -9,7 +9,7 @@ import numpy as np
 from engine.data.dataset import Dataset
 from engine.evaluation.drafts import Pending, settled
 from engine.evaluation.folds import Fold, cross_validation, percentage_split
-from engine.evaluation.predictions import Predictions, blinded
+from engine.evaluation.predictions import Predictions
 from engine.learners.base import Learner, Model
 from engine.lines import Line
 from engine.progress import share
@@ -80,7 +80,7 @@ def _tested(
     model: Model, train: Dataset, data: Dataset, source: Dataset, fold: Fold, waits: bool
 ) -> tuple[Predictions, Pending | None]:
     """`train` is the fold's part of `data`. It is taken again if a draft needs it, rather than kept."""
-    test, pending = blinded(source, fold.test), None
+    test, pending = source.blinded(fold.test), None
     draft = model.draft(test)
     if draft is None:
         outputs = model.predict(test)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-import numpy as np
-
 from engine.arrays import Floats, Json
 from engine.data.arff.write import to_arff
 from engine.data.dataset import Dataset
@@ -35,7 +33,7 @@ class AttributeSelectedClassifier(Learner):
         chosen, fields = self.evaluator.select(sample if old else data, self.search, line)
         columns = (*chosen, data.class_column)
         training = reduced(data if self.learner.uses_weights else sample, columns)
-        return Selected(self.learner.fit(training, line), columns, fields, training.take(np.arange(0)))
+        return Selected(self.learner.fit(training, line), columns, fields, training.header())
 
 
 def _sample(data: Dataset) -> Dataset:

@@ -43,7 +43,7 @@ class FilteredClassifier(Wrapper):
         if seeding:
             filtered = filtered if base.heeds_weights(line) else evened(filtered, state)
             base = reseeded(base, state) if base.takes_seed(line) else base
-        header = filtered.with_columns(filtered.attributes, filtered.values[:0].copy(), None)
+        header = filtered.header()
         return FilteredModel(
             base.fit(filtered, line), replace(self, filter=chosen, base=base), apply, header, line
         )
@@ -72,7 +72,7 @@ class FilteredModel(Wrapped):
     def describe(self) -> str:
         base, chosen = heading(self.scheme.base, self.line), heading(self.scheme.filter, self.line)
         relation = f"{self.header.relation}-{chosen.replace(' ', '')}"
-        header = to_arff(replace(self.header, relation=relation, weights=np.empty(0)))
+        header = to_arff(replace(self.header, relation=relation))
         return (
             f"FilteredClassifier using {base} on data filtered through {chosen}\n\n"
             f"Filtered Header\n{header}\n\nClassifier Model\n{self.inner.describe()}"
