@@ -7,10 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.dataset import Attribute, Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    checked,
-    fitted,
-)
+from engine.filters.columns import checked, copy_columns, fitted
 from engine.learners.base import Learner
 from engine.lines import Line
 from engine.schemes.base import option
@@ -39,7 +36,11 @@ class AddClassification(Filter):
         def apply(batch: Dataset) -> Dataset:
             batch = batch.with_class(old)
             added = self._columns(batch, model.predict(batch).reshape(len(batch), batch.class_count))
-            return batch.with_columns(attributes, np.column_stack([batch.values[:, kept], *added]), target)
+            values = np.empty((len(batch), len(attributes)))
+            copy_columns(batch.values, np.array(kept, np.int64), values)
+            if added:
+                values[:, len(kept) :] = np.column_stack(added)
+            return batch.with_columns(attributes, values, target)
 
         return fitted(data, apply)
 

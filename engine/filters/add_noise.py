@@ -8,10 +8,7 @@ from engine.arrays import Ints
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    first_batch_only,
-    nominal_attribute,
-)
+from engine.filters.columns import first_batch_only, nominal_attribute
 from engine.filters.ranges import position
 from engine.kernel import kernel
 from engine.lines import Line

@@ -4,19 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
-from engine.arrays import Floats
 from engine.data.dataset import Attribute, Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import Recoding, numeric_columns, recoded
+from engine.filters.columns import numeric_columns
 from engine.filters.ranges import positions
-from engine.kernel import kernel
+from engine.filters.recoding import BINNED, Recoding, Rule, recoded
 from engine.lines import Line
 from engine.printing import printed
 from engine.schemes.base import option
-
-_FEW_CUTS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,25 +26,22 @@ class Binning(Filter):
 
     def columns(self, data: Dataset, include_class: bool = False) -> list[int]:
         chosen = set(positions(self.attributes, len(data.attributes), self.invert))
-        return [column for column in numeric_columns(data, include_class).tolist() if column in chosen]
+        return [column for column in numeric_columns(data, include_class) if column in chosen]
 
-    def binned(self, data: Dataset, cuts: Mapping[int, Floats], line: Line) -> Filtered:
+    def binned(self, data: Dataset, cuts: Mapping[int, list[float]], line: Line) -> Filtered:
         names = [attribute.name for attribute in data.attributes]
         return recoded(
             data, {column: self._recoding(names[column], each, line) for column, each in cuts.items()}
         )
 
-    def _recoding(self, name: str, cuts: Floats, line: Line) -> Recoding:
-        if self.binary and len(cuts):
-            halves = [
-                Attribute(f"{name}_{number}", "nominal", self._labels([cut], line))
-                for number, cut in enumerate(cuts.tolist(), 1)
-            ]
-            return Recoding(halves, lambda column: (column[:, None] > cuts).astype(float))
-        whole = Attribute(name, "nominal", self._labels(cuts.tolist(), line))
-        if len(cuts) > _FEW_CUTS:
-            return Recoding([whole], lambda column: cuts.searchsorted(column).astype(float))
-        return Recoding([whole], lambda column: _bins(np.ascontiguousarray(column), cuts))
+    def _recoding(self, name: str, cuts: list[float], line: Line) -> Recoding:
+        parts = {name: cuts}
+        if self.binary and cuts:
+            parts = {f"{name}_{number}": [cut] for number, cut in enumerate(cuts, 1)}
+        return [
+            (Attribute(title, "nominal", self._labels(own, line)), Rule(BINNED, own))
+            for title, own in parts.items()
+        ]
 
     def _labels(self, cuts: list[float], line: Line) -> tuple[str, ...]:
         if not cuts:
@@ -61,13 +53,3 @@ class Binning(Filter):
             if len(set(labels)) == len(labels):
                 return labels
         return tuple(f"'B{number}of{len(cuts) + 1}'" for number in range(1, len(cuts) + 2))
-
-
-@kernel
-def _bins(column: Floats, cuts: Floats) -> Floats:
-    """How many cuts lie below each value. Counting them all beats searching, as it never branches."""
-    bins = np.zeros(len(column))
-    for cut in cuts:
-        for row in range(len(column)):
-            bins[row] += column[row] > cut
-    return bins

@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    selected,
-)
+from engine.filters.columns import selected
 from engine.filters.ranges import positions
 from engine.lines import Line
 from engine.schemes.base import option

@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.filters.base import Filtered
 from engine.filters.bins import Binning
+from engine.filters.moments import extents
 from engine.kernel import kernel
 from engine.lines import Line
 from engine.schemes.base import option
@@ -28,18 +29,24 @@ class Discretize(Binning):
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
         columns = self.columns(data, self.include_class)
-        return self.binned(data, {column: self._cuts(data, column) for column in columns}, line)
+        if self.equal_frequency:
+            return self.binned(data, {column: self._by_frequency(data, column) for column in columns}, line)
+        lows, highs, _ = (each.tolist() for each in extents(data))
+        cuts = {column: self._by_width(data, column, lows[column], highs[column]) for column in columns}
+        return self.binned(data, cuts, line)
 
-    def _cuts(self, data: Dataset, column: int) -> Floats:
-        values, weights = data.values[:, column].copy(), data.weights
-        if not (known := ~np.isnan(values)).all():
-            values, weights = values[known], weights[known]
+    def _by_width(self, data: Dataset, column: int, low: float, high: float) -> list[float]:
+        width = (high - low) / self.bins
+        if not width > 0:
+            return []
+        # Weka finds the best number of bins, yet keeps the width of the most that it tried.
+        bins = _likeliest_bins(*_known(data, column), self.bins) if self.optimise else self.bins
+        return [low + width * step for step in range(1, bins)]
+
+    def _by_frequency(self, data: Dataset, column: int) -> list[float]:
+        values, weights = _known(data, column)
         if not len(values):
-            return np.empty(0)
-        if not self.equal_frequency:
-            cuts = _equal_width(values, self.bins)
-            # Weka finds the best number of bins, yet keeps the width of the most that it tried.
-            return cuts[: _likeliest_bins(values, weights, self.bins) - 1] if self.optimise else cuts
+            return []
         if (weights == weights[0]).all():
             values.sort()
         else:
@@ -50,20 +57,21 @@ class Discretize(Binning):
             share, most = self.bin_weight, int(min(total / self.bin_weight, len(values)))
         else:
             share, most = total / self.bins, self.bins - 1
-        return _equal_frequency(values, weights, total, share, most)
+        cuts: list[float] = _equal_frequency(values, weights, total, share, most).tolist()
+        return cuts
 
 
-def _equal_width(values: Floats, bins: int) -> Floats:
-    low = float(values.min())
-    width = (float(values.max()) - low) / bins
-    return low + width * np.arange(1.0, bins) if width > 0 else np.empty(0)
+def _known(data: Dataset, column: int) -> tuple[Floats, Floats]:
+    """A copy of the column's known values, and their weights."""
+    known = ~np.isnan(data.values[:, column])
+    return data.values[:, column][known], data.weights[known]
 
 
 def _likeliest_bins(values: Floats, weights: Floats, most: int) -> int:
     """The histogram under which each value, left out in turn, is most probable."""
     low, high = values.min(), values.max()
     best, least = 1, math.inf
-    for bins in range(1, most + 1 if high > low else 0):
+    for bins in range(1, most + 1):
         width = (high - low) / bins
         # Rounding can leave the greatest value above the last edge, and so in no bin.
         edges = low + width * np.arange(1.0, bins + 1)

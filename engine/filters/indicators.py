@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.data.dataset import Attribute, Dataset
 from engine.filters.base import Filter
-from engine.filters.columns import Recoding
+from engine.filters.recoding import INDICATED, Recoding, Rule
 from engine.lines import Line
 from engine.lines.filters import NAMED_INDICATOR
 from engine.schemes.base import option
@@ -26,12 +24,14 @@ class Indicating(Filter):
     def one_for_each_label(self, attribute: Attribute, line: Line) -> Recoding:
         name, labels = attribute.name, attribute.labels
         if len(labels) > 2 or self.every_label:
-            made = [self.indicator(f"{name}={label}") for label in labels]
-            return Recoding(made, lambda column: (column[:, None] == np.arange(len(labels))).astype(float))
+            return [
+                (self.indicator(f"{name}={label}"), Rule(INDICATED, [place]))
+                for place, label in enumerate(labels)
+            ]
         if not self.nominal:
             renamed = len(labels) == 2 and NAMED_INDICATOR.on(line)
             attribute = Attribute(f"{name}={labels[1]}" if renamed else name)
-        return Recoding([attribute], lambda column: column)
+        return [(attribute, Rule())]
 
 
 def nominal_inputs(data: Dataset, columns: Iterable[int]) -> list[int]:

@@ -2,16 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.data.dataset import Attribute, Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    Recoding,
-    nominal_attribute,
-    recoded,
-)
+from engine.filters.columns import nominal_attribute
 from engine.filters.ranges import position, positions
+from engine.filters.recoding import LOOKED_UP, Rule, recoded
 from engine.lines import Line
 from engine.schemes.base import option
 
@@ -29,9 +24,10 @@ class MakeIndicator(Filter):
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
         column = position(self.attribute, len(data.attributes))
         old = nominal_attribute(data, column, "MakeIndicator")
-        chosen = positions(self.labels, len(old.labels), noun="labels")
+        chosen = set(positions(self.labels, len(old.labels), noun="labels"))
         new = Attribute(old.name)
         if self.nominal:
-            what = old.labels[chosen[0]] if len(chosen) == 1 else self.labels.replace(",", "_")
+            what = old.labels[min(chosen)] if len(chosen) == 1 else self.labels.replace(",", "_")
             new = Attribute(old.name, "nominal", (f"neg_{what}", f"pos_{what}"))
-        return recoded(data, {column: Recoding([new], lambda values: np.isin(values, chosen).astype(float))})
+        rule = Rule(LOOKED_UP, [label in chosen for label in range(len(old.labels))])
+        return recoded(data, {column: [(new, rule)]})

@@ -5,17 +5,19 @@ learning" (1993); Kononenko, "On biases in estimating multi-valued attributes" (
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
+from engine.data.ordering import Borrowed, borrow_orders
 from engine.kernel import fused, kernel
 from engine.learners.forests.sweep import cut_by_entropy, sweep_room
 from engine.learners.forests.tallies import Target, add_all, clear, copy, impurity, target_of
 from engine.learners.trees.entropy import LN2
-from engine.learners.trees.rows import RowLists, sort_by_rank
+from engine.ranking import RowLists
 
 FAYYAD, FEWER_CUTS, KONONENKO = 0, 1, 2
 """Stopping criteria. FEWER_CUTS charges only for cuts between distinct values, and adds to either."""
@@ -30,32 +32,55 @@ class Tallies(NamedTuple):
     room: Floats
 
 
-def mdl_cuts(data: Dataset, columns: list[int], criterion: int = FAYYAD) -> dict[int, Floats]:
+def mdl_cuts(data: Dataset, columns: list[int], criterion: int = FAYYAD) -> dict[int, list[float]]:
     """The ascending cut points of each of these numeric columns. A value on a cut lies below it."""
     if not columns:
         return {}
     data = data.labelled()
+    if (data.weights != np.rint(data.weights)).any():
+        # Fractions are added up in this data's own order, not that of the dataset it was taken from.
+        data = data.with_columns(data.attributes, data.values, data.class_index)
     target = target_of(data)
     moving, best, total = (np.empty((parts, target.width)) for parts in (2, 2, 1))
     tallies = Tallies(moving, best, total, sweep_room(len(data), target.width))
-    return {
-        column: _cuts(
-            target, data.values[:, column].copy(), data.ranks[column], data.weights, tallies, criterion
-        )
-        for column in columns
-    }
+    lists = (data.label_counts == 0).cumsum()[columns] - 1
+    cuts, starts = _all_cuts(
+        target, data.values, data.weights, np.array(columns), lists, data.borrowed_orders, tallies, criterion
+    )
+    spans = zip(columns, pairwise(starts.tolist()), strict=True)
+    return {column: cuts[start:stop] for column, (start, stop) in spans}
 
 
 @kernel
-def _cuts(
-    target: Target, column: Floats, ranks: Ints, weights: Floats, tallies: Tallies, criterion: int
-) -> Floats:
-    order, known = np.empty(len(column), np.uint32), len(column)
-    sort_by_rank(ranks, order)
+def _all_cuts(
+    target: Target, values: Floats, weights: Floats, columns: Ints, lists: Ints, borrowed: Borrowed,
+    tallies: Tallies, criterion: int,
+) -> tuple[list[float], Ints]:  # fmt: skip
+    """The columns' cuts end to end, and where each one's start. `lists` gives their places in the orders."""
+    count = len(values)
+    orders = np.empty((len(borrowed[0]), count + 1), np.uint32)
+    borrow_orders(borrowed, orders)
+    column, ends, found = np.empty(count), np.empty(count + 1, np.int64), np.empty(count)
+    cuts, starts = [0.0][:0], np.zeros(len(columns) + 1, np.int64)
+    for each in range(len(columns)):
+        for row in range(count):
+            column[row] = values[row, np.uint64(columns[each])]
+        order = orders[lists[each], :count]
+        for cut in found[: _cut(target, column, order, weights, tallies, criterion, ends, found)]:
+            cuts.append(cut)
+        starts[each + 1] = len(cuts)
+    return cuts, starts
+
+
+@fused
+def _cut(
+    target: Target, column: Floats, order: RowLists, weights: Floats, tallies: Tallies, criterion: int,
+    ends: Ints, cuts: Floats,
+) -> int:  # fmt: skip
+    """Write one column's `cuts`, and count them. `ends` stacks the parts still to try, the lowest on top."""
+    known = len(column)
     while known and math.isnan(column[order[known - 1]]):
         known -= 1
-    # The ends of the parts that are still to be tried, with the lowest on top.
-    ends, cuts = np.empty(known + 1, np.int64), np.empty(known)
     ends[0], top, start, found = known, 0, 0, 0
     while True:
         split = _split(target, column, order[start : ends[top]], weights, tallies, criterion)
@@ -63,7 +88,7 @@ def _cuts(
             top += 1
             ends[top] = start + split
         elif top == 0:
-            return cuts[:found]
+            return found
         else:
             start, top = ends[top], top - 1
             cuts[found] = (column[order[start - 1]] + column[order[start]]) / 2

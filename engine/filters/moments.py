@@ -1,14 +1,28 @@
 """Weighted statistics of each column, summed in row order so that the last bit is Weka's."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.kernel import kernel
 from engine.lines import Line
 from engine.lines.filters import RUNNING_VARIANCE
+
+
+class Extents(NamedTuple):
+    """For each column. One with no known values runs from infinity down to minus infinity."""
+
+    lows: Floats
+    highs: Floats
+    known: Floats
+    """How many values aren't missing."""
+
+
+def extents(data: Dataset) -> Extents:
+    return Extents(*_extents(data.values))
 
 
 def means(data: Dataset) -> Floats:
@@ -21,11 +35,9 @@ def means(data: Dataset) -> Floats:
 def means_and_modes(data: Dataset) -> Floats:
     """Each numeric attribute's mean and each nominal one's commonest label. NaN where there is neither."""
     typical = _filling_means(data.values, data.weights)
-    for column, attribute in enumerate(data.attributes):
-        if attribute.is_nominal and attribute.labels:
-            typical[column] = _mode(data.values, column, data.weights, len(attribute.labels))
-        elif not attribute.is_numeric:
-            typical[column] = np.nan
+    typical[[not attribute.is_numeric for attribute in data.attributes]] = np.nan
+    nominal = np.flatnonzero([each.is_nominal and bool(each.labels) for each in data.attributes])
+    typical[nominal] = _modes(data.values, data.weights, nominal, data.label_counts[nominal])
     return typical
 
 
@@ -41,16 +53,30 @@ def variances(data: Dataset, line: Line) -> Floats:
 
 
 @kernel
+def _extents(values: Floats) -> Floats:
+    found = np.zeros((3, values.shape[1]))
+    lows, highs, known = found[0], found[1], found[2]
+    for column in range(values.shape[1]):
+        lows[column], highs[column] = math.inf, -math.inf
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            value, low, high = values[row, column], lows[column], highs[column]
+            lows[column], highs[column] = value if value < low else low, value if value > high else high
+            known[column] += value == value
+    return found
+
+
+@kernel
 def _sums(values: Floats, weights: Floats) -> Floats:
     """Three rows: the weight of the known values, their sum and the sum of their squares."""
     sums = np.zeros((3, values.shape[1]))
     for row, weight in enumerate(weights):
         for column in range(values.shape[1]):
-            value = values[row, column]
-            if not math.isnan(value):
-                sums[0, column] += weight
-                sums[1, column] += weight * value
-                sums[2, column] += weight * value * value
+            known = not math.isnan(values[row, column])
+            value = values[row, column] if known else 0.0
+            sums[0, column] += weight * known
+            sums[1, column] += weight * value
+            sums[2, column] += weight * value * value
     return sums
 
 
@@ -63,10 +89,9 @@ def _filling_means(values: Floats, weights: Floats) -> Floats:
     known, sums = np.full(values.shape[1], whole), np.zeros(values.shape[1])
     for row, weight in enumerate(weights):
         for column in range(values.shape[1]):
-            if math.isnan(values[row, column]):
-                known[column] -= weight
-            else:
-                sums[column] += weight * values[row, column]
+            value = values[row, column]
+            known[column] -= weight * math.isnan(value)
+            sums[column] += weight * (0.0 if math.isnan(value) else value)
     for column in range(values.shape[1]):
         sums[column] = sums[column] / known[column] if known[column] > 1e-6 else 0
     return sums
@@ -88,17 +113,23 @@ def _running_spread(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _mode(values: Floats, column: int, weights: Floats, labels: int) -> int:
+def _modes(values: Floats, weights: Floats, columns: Ints, sizes: Ints) -> Ints:
     """The first label gets whatever weight the others leave, so rounding breaks ties as in Weka."""
-    counts = np.zeros(labels)
+    whole, starts = 0.0, np.zeros(len(columns) + 1, np.uint64)
     for weight in weights:
-        counts[0] += weight
+        whole += weight
+    for each in range(len(columns)):
+        starts[each + 1] = starts[each] + np.uint64(sizes[each] + 1)  # The last cell takes missing values.
+    counts, modes = np.zeros(starts[-1]), np.zeros(len(columns), np.int64)
+    for each in range(len(columns)):
+        counts[starts[each]] = whole
     for row, weight in enumerate(weights):
-        if not math.isnan(values[row, column]):
-            counts[int(values[row, column])] += weight
-        counts[0] -= weight
-    best = 0
-    for label in range(labels):
-        if counts[label] > counts[best]:
-            best = label
-    return best
+        for each in range(len(columns)):
+            value, absent = values[row, np.uint64(columns[each])], float(sizes[each])
+            counts[starts[each] + np.uint32(value if value < absent else absent)] += weight
+            counts[starts[each]] -= weight
+    for each in range(len(columns)):
+        own = counts[starts[each] :]
+        for label in range(sizes[each]):
+            modes[each] = label if own[label] > own[modes[each]] else modes[each]
+    return modes

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from engine.data.dataset import Dataset
 from engine.filters.base import Filtered
-from engine.filters.columns import recoded
 from engine.filters.indicators import Indicating, nominal_inputs
 from engine.filters.ranges import positions
+from engine.filters.recoding import recoded
 from engine.lines import Line
 from engine.schemes.base import option
 

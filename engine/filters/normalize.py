@@ -7,6 +7,7 @@ import numpy as np
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
 from engine.filters.columns import numeric_columns
+from engine.filters.moments import extents
 from engine.filters.scaling import rescaled
 from engine.lines import Line
 from engine.schemes.base import option
@@ -24,9 +25,10 @@ class Normalize(Filter):
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
         columns = numeric_columns(data, self.include_class)
-        low = np.fmin.reduce(data.values, axis=0, initial=np.nan)[columns]
-        span = np.fmax.reduce(data.values, axis=0, initial=np.nan)[columns] - low
+        lows, highs, _ = extents(data)
+        low, span = lows[columns], (highs - lows)[columns]
         # An attribute with no spread becomes 0, whatever the new range.
         varies = span > 0
         low, span = np.where(varies, low, 0), np.where(varies, span, 1)
-        return rescaled(data, columns, low, span, self.scale * varies, self.translation * varies)
+        scale, shift = np.where(varies, self.scale, 0.0), np.where(varies, self.translation, 0.0)
+        return rescaled(data, columns, low, span, scale, shift)

@@ -1,7 +1,7 @@
 """Numbers as labels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from engine.arrays import Floats
 from engine.data.cells import cell
 from engine.data.dataset import Attribute, Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import Recoding, recoded
+from engine.filters.columns import fitted
 from engine.filters.ranges import positions
 from engine.learners.forests.numbers import number_text
 from engine.lines import Line
@@ -27,10 +27,19 @@ class NumericToNominal(Filter):
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
         columns = positions(self.attributes, len(data.attributes), self.invert)
-        numeric = [column for column in columns if data.attributes[column].is_numeric]
-        return recoded(
-            data, {each: _labelling(data.attributes[each], data.values[:, each], line) for each in numeric}
-        )
+        attributes, conversions = list(data.attributes), {}
+        for column in (each for each in columns if data.attributes[each].is_numeric):
+            attributes[column], conversions[column] = _labelling(
+                attributes[column], data.values[:, column], line
+            )
+
+        def apply(batch: Dataset) -> Dataset:
+            values = batch.values.copy()
+            for column, convert in conversions.items():
+                values[:, column] = convert(values[:, column])
+            return batch.with_columns(tuple(attributes), values, batch.class_index)
+
+        return fitted(data, apply)
 
 
 def _signed(column: Floats) -> Floats:
@@ -38,16 +47,25 @@ def _signed(column: Floats) -> Floats:
     return np.where((column == 0) & np.signbit(column), -5e-324, column)
 
 
-def _labelling(attribute: Attribute, training: Floats, line: Line) -> Recoding:
-    @cache
-    def label(value: float) -> str:
-        return str(cell(value, attribute)) if attribute.type == "date" else number_text(value, 6, line)
+def _labelling(
+    attribute: Attribute, training: Floats, line: Line
+) -> tuple[Attribute, Callable[[Floats], Floats]]:
+    def labels_of(values: Floats) -> list[str]:
+        if attribute.type == "date":
+            return [str(cell(value, attribute)) for value in values.tolist()]
+        return [number_text(value, 6, line) for value in values.tolist()]
 
-    labels = tuple(dict.fromkeys(map(label, np.unique(_signed(training[~np.isnan(training)])).tolist())))
-    indices = {text: index for index, text in enumerate(labels)}
+    seen = np.unique(_signed(training[~np.isnan(training)]))
+    indices: dict[str, int] = {}
+    codes = np.array([*(indices.setdefault(text, len(indices)) for text in labels_of(seen)), np.nan])
 
     def convert(column: Floats) -> Floats:
         distinct, places = np.unique(_signed(column), return_inverse=True)
-        return np.array([indices.get(label(value), np.nan) for value in distinct.tolist()], float)[places]
+        found = seen.searchsorted(distinct)
+        converted = codes[found]
+        # A number that training never met may still print as one that it did.
+        new = np.append(seen, np.inf)[found] > distinct
+        converted[new] = [indices.get(text, np.nan) for text in labels_of(distinct[new])]
+        return converted[places]
 
-    return Recoding([Attribute(attribute.name, "nominal", labels)], convert)
+    return Attribute(attribute.name, "nominal", tuple(indices)), convert

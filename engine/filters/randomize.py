@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.data.dataset import Dataset
+from engine.evaluation.folds import shuffled
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    first_batch_only,
-)
+from engine.filters.columns import first_batch_only
 from engine.lines import Line
-from engine.random import seeded, shuffle
+from engine.random import seeded
 from engine.schemes.base import option
 
 
@@ -23,6 +20,4 @@ class Randomize(Filter):
     seed: int = option("-S", 42, "The random seed.")
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
-        rows = np.arange(len(data))
-        shuffle(rows, seeded(self.seed))
-        return first_batch_only(data.take(rows))
+        return first_batch_only(data.take(shuffled(len(data), seeded(self.seed))))

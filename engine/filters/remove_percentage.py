@@ -7,9 +7,7 @@ import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    first_batch_only,
-)
+from engine.filters.columns import first_batch_only
 from engine.lines import Line
 from engine.schemes.base import option
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    selected,
-)
+from engine.filters.columns import selected
+from engine.filters.moments import extents
 from engine.lines import Line
 from engine.schemes.base import option
 
@@ -24,9 +23,8 @@ class RemoveUseless(Filter):
     )
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
-        low = np.fmin.reduce(data.values, axis=0, initial=np.nan)
-        useful = low < np.fmax.reduce(data.values, axis=0, initial=np.nan)
-        known = len(data) - np.isnan(data.values).sum(axis=0)
+        lows, highs, known = extents(data)
+        useful = lows < highs
         # Only an attribute that declares this many labels can use too many of them.
         for column in np.flatnonzero(useful & (data.label_counts * 100 >= known * self.most_distinct)):
             values = data.values[:, column]

@@ -7,12 +7,8 @@ import numpy as np
 from engine.data.dataset import Attribute, Dataset
 from engine.errors import EngineError
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    Recoding,
-    by_label,
-    recoded,
-)
 from engine.filters.ranges import position, positions
+from engine.filters.recoding import LOOKED_UP, Recoding, Rule, recoded
 from engine.lines import Line
 from engine.schemes.base import option
 
@@ -60,6 +56,5 @@ class RemoveWithValues(Filter):
 def _only(attribute: Attribute, kept: list[int]) -> Recoding:
     places = np.full(len(attribute.labels), np.nan)
     places[kept] = range(len(kept))
-    return Recoding(
-        [replace(attribute, labels=tuple(attribute.labels[each] for each in kept))], by_label(places)
-    )
+    shorter = replace(attribute, labels=tuple(attribute.labels[each] for each in kept))
+    return [(shorter, Rule(LOOKED_UP, places.tolist()))]

@@ -5,9 +5,11 @@ from functools import cache, partial
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.moments import means_and_modes
+from engine.filters.moments import extents, means_and_modes
+from engine.kernel import kernel
 from engine.lines import Line
 from engine.lines.filters import LONE_CLASSES_STAY_MISSING
 from engine.schemes.base import option
@@ -26,15 +28,25 @@ class ReplaceMissingValues(Filter):
         typical = cache(lambda: means_and_modes(data))
 
         def fill(batch: Dataset, every_class: bool) -> Dataset:
-            missing = np.isnan(batch.values)
-            if data.class_index is not None and not self.include_class:
-                missing[:, data.class_index] = False
-            elif data.class_index is not None and not every_class:
-                missing[:, data.class_index] &= missing.sum(axis=1) > 1
-            if not missing.any():
+            gaps, target = extents(batch).known < len(batch), data.class_index
+            if target is not None and not self.include_class:
+                gaps[target] = False
+            if not gaps.any():
                 return batch
-            return batch.with_columns(
-                batch.attributes, np.where(missing, typical(), batch.values), batch.class_index
-            )
+            values = _filled(batch.values, np.where(gaps, typical(), np.nan))
+            if target is not None and gaps[target] and not every_class:
+                missing = np.isnan(batch.values)
+                values[missing[:, target] & (missing.sum(axis=1) == 1), target] = np.nan
+            return batch.with_columns(batch.attributes, values, batch.class_index)
 
         return Filtered(fill(data, True), partial(fill, every_class=not LONE_CLASSES_STAY_MISSING.on(line)))
+
+
+@kernel
+def _filled(values: Floats, typical: Floats) -> Floats:
+    filled = np.empty(values.shape)
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            value, instead = values[row, column], typical[column]
+            filled[row, column] = instead if np.isnan(value) else value
+    return filled

@@ -8,9 +8,7 @@ from engine.arrays import Ints
 from engine.data import limits
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.columns import (
-    first_batch_only,
-)
+from engine.filters.columns import first_batch_only
 from engine.kernel import kernel
 from engine.lines import Line
 from engine.lines.filters import SHUFFLED_SAMPLE

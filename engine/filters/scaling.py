@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.filters.base import Filtered
 from engine.filters.columns import fitted
@@ -11,7 +11,7 @@ from engine.kernel import kernel
 
 def rescaled(
     data: Dataset,
-    columns: Ints,
+    columns: list[int],
     origin: Floats,
     unit: Floats,
     scale: Floats | float = 1,

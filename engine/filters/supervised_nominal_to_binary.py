@@ -7,8 +7,8 @@ import numpy as np
 from engine.data import limits
 from engine.data.dataset import Dataset
 from engine.filters.base import Filtered
-from engine.filters.columns import Recoding, by_label, recoded
 from engine.filters.indicators import Indicating, nominal_inputs
+from engine.filters.recoding import LOOKED_UP, Recoding, Rule, recoded
 from engine.lines import Line
 from engine.sorting import sorted_rows
 
@@ -44,5 +44,11 @@ class SupervisedNominalToBinary(Indicating):
             np.divide(sums, counts, out=means, where=counts > 0)
         order = sorted_rows(means)
         ranked = [attribute.labels[label] for label in order]
-        made = [self.indicator(f"{attribute.name}={','.join(ranked[cut:])}") for cut in range(1, size)]
-        return Recoding(made, by_label((order.argsort()[:, None] >= np.arange(1, size)).astype(float)))
+        places = order.argsort()
+        return [
+            (
+                self.indicator(f"{attribute.name}={','.join(ranked[cut:])}"),
+                Rule(LOOKED_UP, (places >= cut).tolist()),
+            )
+            for cut in range(1, size)
+        ]

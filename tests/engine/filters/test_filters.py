@@ -87,4 +87,4 @@ def test_mdl_cuts_agree_with_the_plain_method(name):
     last = len(bundled(name).attributes) - 1
     data = bundled(name).with_class(last)
     for column, cuts in mdl_cuts(data, list(range(last))).items():
-        assert cuts.tolist() == plain_cuts(data.values[:, column], data.targets)
+        assert cuts == plain_cuts(data.values[:, column], data.targets)
