@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import ClassVar
 
-from engine.arrays import Json
+from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
 from engine.errors import EngineError, SchemeError
 from engine.lines import Line
@@ -19,13 +19,21 @@ from engine.schemes.parse import parse_scheme
 
 Subset = tuple[int, ...]
 """Attributes by index, ascending."""
-Merits = Callable[[Sequence[Subset]], list[float]]
-"""A search asks about all the subsets of one step together."""
+Merits = Callable[[Subset, Sequence[int]], list[float]]
+"""The merits of a subset after each of some changes: an attribute to add, or to drop if it is there."""
+NO_CHANGE = -1
 
 
 def one_by_one(merit: Callable[[Subset], float]) -> Merits:
     remembered = cache(merit)
-    return lambda subsets: [remembered(subset) for subset in steps(subsets)]
+    return lambda subset, changes: [
+        remembered(tuple(sorted(set(subset) ^ ({change} - {NO_CHANGE})))) for change in steps(changes)
+    ]
+
+
+def singly(merits: Floats) -> Merits:
+    """For an evaluator that has a merit for each attribute, and is asked about no larger subset."""
+    return lambda _, changes: merits[list(changes)].tolist()
 
 
 @dataclass(frozen=True)
@@ -110,6 +118,5 @@ class Evaluator(Scheme, ABC):
 def reduced(data: Dataset, columns: tuple[int, ...]) -> Dataset:
     """Only these attributes, in this order. The class, if there is one, must be among them."""
     target = None if data.class_index is None else columns.index(data.class_index)
-    return data.with_columns(
-        tuple(data.attributes[each] for each in columns), data.values[:, columns], target
-    )
+    attributes = tuple(data.attributes[each] for each in columns)
+    return data.with_columns(attributes, data.values.take(columns, axis=1), target)

@@ -1,7 +1,6 @@
 """Best-first search through subsets of attributes (Kohavi and John, 1997)."""
 
 from bisect import insort
-from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import itemgetter
 
@@ -10,7 +9,7 @@ from engine.filters.ranges import positions
 from engine.lines import Line
 from engine.printing import padded
 from engine.schemes.base import option
-from engine.selection.base import Merits, Outcome, Search, Subset
+from engine.selection.base import NO_CHANGE, Merits, Outcome, Search, Subset
 
 BACKWARD, FORWARD = 0, 1
 DIRECTIONS = {BACKWARD: "backward", FORWARD: "forward", 2: "bi-directional"}
@@ -51,29 +50,36 @@ class BestFirst(Search):
         return Outcome(best, method, {"merit": abs(best_merit), "subsets_evaluated": evaluations})
 
     def _climb(self, start: Subset, columns: list[int], merits: Merits) -> tuple[Subset, float, int]:
-        best, best_merit, waiting, stale = start, merits([start])[0], [(0.0, start)], 0
+        """Here a subset is a whole number, with a bit for each attribute."""
+        best, best_merit = sum(1 << column for column in start), merits(start, [NO_CHANGE])[0]
+        waiting, stale = [(0.0, best)], 0
         # Weka's count of evaluations includes those that it repeats after emptying its full memory.
-        remembered, evaluations, since_emptied = {start}, int(bool(start)), 0
+        remembered, room, since_emptied = {best}, self.memory * (len(columns) + 1), 0
+        evaluations = int(bool(start))
         while waiting and stale < self.patience:
             stale += 1
             _, current = waiting.pop(0)
-            moves = list(self._moves(current, columns))
-            for subset, score in zip(moves, merits(moves), strict=True):
+            members = _members(current)
+            changes = self._changes(members, columns)
+            for change, score in zip(changes, merits(members, changes), strict=True):
+                subset = current ^ 1 << change
                 if subset not in remembered:
-                    if since_emptied > self.memory * (len(columns) + 1):
+                    if since_emptied > room:
                         remembered, since_emptied = set(), 0
                     remembered.add(subset)
                     evaluations, since_emptied = evaluations + 1, since_emptied + 1
-                insort(waiting, (-score, subset), key=_BEST_FIRST)
-                del waiting[self.patience :]
-                gain = score - best_merit
-                grown = len(subset) > len(current)
-                if gain > WORTH_ADDING if grown else (gain, len(best)) > (0, len(subset)):
+                if len(waiting) < self.patience or -score < waiting[-1][0]:
+                    insort(waiting, (-score, subset), key=_BEST_FIRST)
+                    del waiting[self.patience :]
+                gain, grown = score - best_merit, subset > current
+                if gain > WORTH_ADDING if grown else (gain, best.bit_count()) > (0, subset.bit_count()):
                     best, best_merit, stale = subset, score, 0
-        return best, best_merit, evaluations
+        return _members(best), best_merit, evaluations
 
-    def _moves(self, subset: Subset, columns: list[int]) -> Iterator[Subset]:
-        if self.direction != BACKWARD:
-            yield from (tuple(sorted((*subset, column))) for column in columns if column not in subset)
-        if self.direction != FORWARD:
-            yield from (subset[:place] + subset[place + 1 :] for place in range(len(subset)))
+    def _changes(self, subset: Subset, columns: list[int]) -> list[int]:
+        added = sorted(set(columns).difference(subset)) if self.direction != BACKWARD else []
+        return added if self.direction == FORWARD else [*added, *subset]
+
+
+def _members(subset: int) -> Subset:
+    return tuple(column for column, bit in enumerate(reversed(f"{subset:b}")) if bit == "1")

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
+import numpy as np
+
+from engine.arrays import Ints
 from engine.data.dataset import Dataset
 from engine.lines import Line
 from engine.schemes.base import option
 from engine.selection.base import Evaluator, Judge, Subset
 from engine.selection.correlations import Pearson, Uncertainty
-from engine.selection.subset_merits import SubsetMerits
+from engine.selection.subset_merits import Singles, SubsetMerits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +30,7 @@ class CfsSubsetEval(Evaluator):
     def judge(self, data: Dataset, line: Line) -> Judge:
         data = data.labelled()
         measure = Uncertainty if data.class_attribute.is_nominal else Pearson
-        merits = SubsetMerits(measure(data, self.missing_apart, line), data.class_column)
+        merits = SubsetMerits(measure(data, self.missing_apart), data.class_column)
         notes = ["CFS Subset Evaluator"]
         if self.missing_apart:
             notes.append("Treating missing values as a separate value")
@@ -37,12 +40,17 @@ class CfsSubsetEval(Evaluator):
         return Judge(merits.of, notes, partial(_add_local, data, merits.between))
 
 
-def _add_local(data: Dataset, between: Callable[[int, int], float], subset: Subset) -> Subset:
+def _add_local(data: Dataset, between: Callable[[Ints, int], Singles], subset: Subset) -> Subset:
     """Add, best first, each attribute that goes with the class at least as well as with any chosen."""
     chosen, target = list(subset), data.class_column
-    others = [column for column in range(len(data.attributes)) if column != target and column not in subset]
-    relevance = {column: between(column, target) for column in others}
-    for column in sorted(others, key=lambda column: -relevance[column]):
-        if all(between(column, other) <= relevance[column] for other in chosen):
-            chosen.append(column)
+    others = np.array(sorted(set(range(len(data.attributes))) - {target, *subset}), np.int64)
+    relevance = np.zeros(len(data.attributes), np.float32)
+    relevance[others] = between(others, target)
+    hopefuls, compared = others[(-relevance[others]).argsort(kind="stable")], 0
+    while len(hopefuls):
+        if compared == len(chosen):
+            chosen.append(int(hopefuls[0]))
+            hopefuls = hopefuls[1:]
+        hopefuls = hopefuls[between(hopefuls, chosen[compared]) <= relevance[hopefuls]]
+        compared += 1
     return tuple(sorted(chosen))

@@ -7,12 +7,12 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
 from engine.filters.moments import means_and_modes
 from engine.kernel import kernel
-from engine.lines import Line
-from engine.selection.tables import TINY, coded, cross_table, discretized, entropies, share_missing
+from engine.selection.codes import Codes, cross_table, discretized
+from engine.selection.tables import TINY, entropies, share_missing
 
 
 class Correlations(Protocol):
@@ -26,32 +26,35 @@ class Correlations(Protocol):
 class Uncertainty:
     """Symmetrical uncertainty, for a nominal class."""
 
-    def __init__(self, data: Dataset, missing_apart: bool, line: Line) -> None:
+    def __init__(self, data: Dataset, missing_apart: bool) -> None:
         self.spreads = [1.0] * len(data.attributes)
-        self._codes = coded(discretized(data, line))._replace(weights=np.ones(len(data)))
+        self._codes = discretized(data)._replace(weights=np.ones(len(data)))
+        self._varies = self._codes.labels.min(axis=1) < self._codes.labels.max(axis=1)
         self._missing_apart, self._target = missing_apart, data.class_column
 
     def between(self, pairs: Ints) -> Floats:
-        return _uncertainties(*self._codes, pairs, self._target, self._missing_apart)
+        return _uncertainties(self._codes, self._varies, pairs, self._target, self._missing_apart)
 
 
 @kernel
-def _uncertainties(
-    labels: Ints, sizes: Ints, weights: Floats, pairs: Ints, target: int, missing_apart: bool
-) -> Floats:
+def _uncertainties(codes: Codes, varies: Bools, pairs: Ints, target: int, missing_apart: bool) -> Floats:
     found = np.empty(len(pairs))
     for at in range(len(pairs)):
-        table = cross_table(labels, sizes, weights, pairs[at, 0], pairs[at, 1])
-        rows, columns, within = entropies(table if missing_apart else share_missing(table, False))
-        shared = 2 * (columns - within) / (rows + columns) if min(rows, columns) > TINY else 0.0
-        found[at] = shared if abs(shared) > TINY else pairs[at, 1] != target
+        first, second, shared = pairs[at, 0], pairs[at, 1], 0.0
+        if varies[first] and varies[second]:
+            table = cross_table(codes, first, second)
+            rows, columns, within = entropies(
+                table if missing_apart else share_missing(table, np.bool_(False))
+            )
+            shared = 2 * (columns - within) / (rows + columns) if min(rows, columns) > TINY else 0.0
+        found[at] = shared if abs(shared) > TINY else second != target
     return found
 
 
 class Pearson:
     """For a numeric class. A nominal attribute is an indicator for each label, weighted by its frequency."""
 
-    def __init__(self, data: Dataset, missing_apart: bool, line: Line) -> None:
+    def __init__(self, data: Dataset, missing_apart: bool) -> None:
         usual = means_and_modes(data)
         if missing_apart:
             usual = np.where(data.label_counts > 0, data.label_counts, usual)

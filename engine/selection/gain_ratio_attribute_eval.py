@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from engine.arrays import Floats
 from engine.data.dataset import Dataset
+from engine.kernel import kernel
 from engine.lines import Line
 from engine.schemes.base import option
-from engine.selection.base import Evaluator, Judge, Subset, one_by_one
+from engine.selection.base import Evaluator, Judge, singly
+from engine.selection.codes import Codes, cross_table, discretized
 from engine.selection.info_gain_attribute_eval import missing_note
-from engine.selection.tables import coded, discretized, gain_ratio, share_missing
+from engine.selection.tables import gain_ratio, share_missing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,12 +25,16 @@ class GainRatioAttributeEval(Evaluator):
     missing_apart: bool = option("-M", False, "Treat a missing value as a value of its own.")
 
     def judge(self, data: Dataset, line: Line) -> Judge:
-        codes = coded(discretized(data, line))
-
-        def ratio(subset: Subset) -> float:
-            table = codes.table(subset[0], data.class_column)
-            return gain_ratio(table if self.missing_apart else share_missing(table, False))
-
+        ratios = _ratios(discretized(data), data.class_column, self.missing_apart)
         return Judge(
-            one_by_one(ratio), ["Gain Ratio feature evaluator", *missing_note(self.missing_apart, line)]
+            singly(ratios), ["Gain Ratio feature evaluator", *missing_note(self.missing_apart, line)]
         )
+
+
+@kernel
+def _ratios(codes: Codes, target: int, missing_apart: bool) -> Floats:
+    ratios = np.empty(len(codes.sizes))
+    for column in range(len(ratios)):
+        table = cross_table(codes, column, target)
+        ratios[column] = gain_ratio(table if missing_apart else share_missing(table, np.bool_(False)))
+    return ratios

@@ -37,8 +37,8 @@ class Ranker(Search):
         ]
         if self.keep > len(columns) and STRICT_RANKER.on(line):
             raise EngineError(f"Ranker can't keep {self.keep} attributes, as it has only {len(columns)}.")
-        scores = merits([(column,) for column in columns])
-        ranking = [(columns[place], scores[place]) for place in sorted_rows(np.array(scores))[::-1]]
+        scores = merits((), columns)
+        ranking = [(columns[place], scores[place]) for place in sorted_rows(np.array(scores))[::-1].tolist()]
         kept = (
             ranking[: self.keep] if self.keep > 0 else [each for each in ranking if each[1] > self.threshold]
         )

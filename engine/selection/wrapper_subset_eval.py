@@ -1,15 +1,15 @@
 """The wrapper approach (Kohavi and John, 1997)."""
 
+import math
 from dataclasses import dataclass
-from statistics import fmean, pstdev
+from functools import cache
 from typing import ClassVar
 
 import numpy as np
 
-from engine.arrays import Ints
 from engine.data.dataset import Dataset
-from engine.evaluation.folds import cross_validation
-from engine.evaluation.measures import measures
+from engine.evaluation.folds import Fold, cross_validation
+from engine.evaluation.measures import error_rate
 from engine.evaluation.testing import cross_predictions
 from engine.learners.base import Learner
 from engine.learners.zero_r import ZeroR
@@ -39,14 +39,19 @@ class WrapperSubsetEval(Evaluator):
     def judge(self, data: Dataset, line: Line) -> Judge:
         nominal = data.class_attribute.is_nominal
 
+        state = seeded(self.shuffle_seed)
+
+        @cache
+        def folds(repeat: int) -> list[Fold]:
+            """Every subset meets the same folds. They are first asked for in order, as their seed needs."""
+            return list(cross_validation(data, self.folds, state))
+
         def merit(subset: Subset) -> float:
-            view, state = (
-                reduced(data, tuple(sorted((*subset, data.class_column)))),
-                seeded(self.shuffle_seed),
-            )
-            errors = [self._error(view, state, line)]
-            while len(errors) < MOST_REPEATS and self._unsettled(errors):
-                errors.append(self._error(view, state, line))
+            view = reduced(data, tuple(sorted((*subset, data.class_column))))
+            learner = self.learner if subset else ZeroR()
+            errors: list[float] = []
+            while not errors or (len(errors) < MOST_REPEATS and self._unsettled(errors)):
+                errors.append(error_rate(cross_predictions(learner, view, folds(len(errors)), line)))
             error = float(np.cumsum(errors)[-1]) / len(errors)
             return 1 - error if nominal else -error
 
@@ -59,14 +64,7 @@ class WrapperSubsetEval(Evaluator):
         ]
         return Judge(one_by_one(merit), description)
 
-    def _error(self, data: Dataset, state: Ints, line: Line) -> float:
-        learner = self.learner if len(data.attributes) > 1 else ZeroR()
-        figures = measures(
-            cross_predictions(learner, data, cross_validation(data, self.folds, state), line), line
-        )
-        return float(
-            figures["incorrect"] / figures["tested"] if data.class_attribute.is_nominal else figures["rmse"]
-        )
-
     def _unsettled(self, errors: list[float]) -> bool:
-        return self.threshold >= 0 and (len(errors) == 1 or pstdev(errors) > self.threshold * fmean(errors))
+        mean = sum(errors) / len(errors)
+        deviation = math.sqrt(sum((error - mean) ** 2 for error in errors) / len(errors))
+        return self.threshold >= 0 and (len(errors) == 1 or deviation > self.threshold * mean)
