@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from engine.data.text import count_of
 from engine.errors import DataError
 
 MAX_BYTES = 200_000_000
@@ -30,7 +31,7 @@ def check_shape(rows: int, attributes: int) -> None:
 
 def check_lines(text: str) -> None:
     """Refuse too many lines, or one too long. Blank lines and comments get as much room again as rows."""
-    if text.count("\n") > 2 * MAX_ROWS:
+    if count_of("\n", text) > 2 * MAX_ROWS:
         check_shape(2 * MAX_ROWS, 0)
     start = 0
     while len(text) - start > MAX_LINE:
@@ -45,5 +46,5 @@ def check_rows(text: str, start: int, row: re.Pattern[str], attributes: int) -> 
     """Refuse too many rows before reading any. They are counted only if there are lines enough."""
     check_shape(0, attributes)
     room = min(MAX_ROWS, MAX_CELLS // attributes)
-    if text.count("\n", start) >= room:
+    if count_of("\n", text) >= room:
         check_shape(sum(1 for _ in islice(row.finditer(text, start), room + 1)), attributes)

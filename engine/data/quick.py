@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.data import limits
+from engine.data.text import count_of
 from engine.progress import steps
 
 LEAST_SIZE = 2_500_000
@@ -58,7 +59,8 @@ def _fill(values: Floats, piece: str, layout: Layout, places: dict[int, dict[str
     import pandas as pd
 
     width = len(layout.numeric)
-    dialect: dict[str, Any] = {"delimiter": layout.separator, "skipinitialspace": True}
+    # Looking out for spaces to skip slows pandas by half.
+    dialect: dict[str, Any] = {"delimiter": layout.separator, "skipinitialspace": " " in piece}
     dialect.update(quotechar=layout.quote, quoting=csv.QUOTE_MINIMAL if layout.quote else csv.QUOTE_NONE)
     missing: Any = {column: layout.missing for column in range(width) if column not in places}
     # pandas takes its width from the first row, refuses longer rows and pads shorter ones.
@@ -67,9 +69,8 @@ def _fill(values: Floats, piece: str, layout: Layout, places: dict[int, dict[str
         or piece[0] == "\ufeff"
     ):
         raise ValueError("an irregular first row")
-    content = piece.encode()
     frame: pd.DataFrame = pd.read_csv(
-        io.BytesIO(content),
+        io.BytesIO(piece.encode()),
         header=None,
         dtype=dict.fromkeys(places, object),
         keep_default_na=False,
@@ -91,7 +92,6 @@ def _fill(values: Floats, piece: str, layout: Layout, places: dict[int, dict[str
             values[:, column] = cells
         else:
             raise ValueError("text among numbers")
-    present = np.count_nonzero(np.frombuffer(content, np.uint8) == ord(layout.separator))
-    if frame.shape[1] != width or separators != present or np.isinf(values).any():
+    if frame.shape[1] != width or separators != count_of(layout.separator, piece) or np.isinf(values).any():
         raise ValueError("a short row or an infinite number")
     return len(frame)

@@ -34,9 +34,9 @@ def read_bytes(name: str, content: bytes, choices: Choices = _NO_CHOICES) -> Dat
 def examine_file(path: Path | str, choices: Choices = _NO_CHOICES) -> Reading:
     path = Path(path)
     try:
-        limits.check_bytes(path.stat().st_size)
+        limits.check_bytes(size := path.stat().st_size)
         with path.open("rb") as file:
-            content = file.read(limits.MAX_BYTES + 1)
+            content = file.read() if size else file.read(limits.MAX_BYTES + 1)  # A pipe has no size.
     except OSError as error:
         raise DataError(f"the file can't be opened: {error.strerror}") from None
     return examine(path.name, content, choices)

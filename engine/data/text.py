@@ -3,8 +3,11 @@
 import math
 
 import charset_normalizer
+import numpy as np
 
 from engine.errors import DataError
+
+_PIECE = 250_000
 
 
 def decode(content: bytes) -> str:
@@ -17,6 +20,12 @@ def decode(content: bytes) -> str:
     if match is None or "\0" in (text := str(match)):
         raise DataError("this is not a text file in UTF-8, UTF-16 or Windows-1252")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def count_of(sign: str, text: str) -> int:
+    """`text.count(sign)` for an ASCII sign. NumPy is several times quicker at it."""
+    pieces = (text[start : start + _PIECE].encode() for start in range(0, len(text), _PIECE))
+    return sum(int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord(sign))) for piece in pieces)
 
 
 def shown(text: str) -> str:
