@@ -13,9 +13,9 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from benchmarks.engine.data import SHAPES, SIZES
-from benchmarks.engine.jobs import jobs
+from benchmarks.engine.jobs import jobs, small_jobs
 from benchmarks.engine.report import HEADER, chart, summary, table_row
-from benchmarks.engine.timing import Bench
+from benchmarks.engine.timing import Bench, small_seconds
 from benchmarks.oracle.weka import Oracle
 from engine.schemes.base import Scheme
 from engine.schemes.registry import find_scheme, short_name
@@ -45,15 +45,18 @@ def main() -> int:
         for row in chain(map(bench.measure, jobs(names, args.shape, args.size)), reading):
             print(table_row(row), flush=True)
             rows.append(row)
+        small = {
+            f"{job.name} ({job.shape})": took for job in small_jobs(names) if (took := small_seconds(job))
+        }
     if not rows:
         parser.error("none of those schemes suits those shapes")
-    print(f"\n{summary(rows)}")
+    print(f"\n{summary(rows, small)}")
     if args.write:
         (DOCS / "engine-speed.svg").write_text(chart(rows))
         page = [
             "# Engine speed in full",
             "From `python -m benchmarks.engine --write`. The method is in [Performance](performance.md).",
-            summary(rows),
+            summary(rows, small),
             "![Each scheme's speed as a multiple of Weka's](engine-speed.svg)",
             "\n".join([HEADER, *map(table_row, rows)]),
         ]

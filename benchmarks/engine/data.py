@@ -6,6 +6,8 @@ import numpy as np
 
 from engine.data.dataset import Attribute, Dataset
 
+SEED = 1
+"""Change it after tuning, so that the figures come from data that the tuning never met."""
 SIZES = {"small": 500, "medium": 2_500, "large": 15_000}
 
 
@@ -28,7 +30,7 @@ SHAPES = {
 
 
 def generated(shape: Shape, rows: int) -> Dataset:
-    rng = np.random.default_rng([rows, *shape[:3]])
+    rng = np.random.default_rng([SEED, rows, *shape[:3]])
     width = shape.numeric + shape.nominal
     clusters = 2 * (shape.classes or 3)
     cluster = rng.integers(clusters, size=rows)

@@ -30,20 +30,14 @@ OPTIONS = {
     "AddClassification": "-W NaiveBayes -classification",
 }
 ROUND_J48 = {"AttributeSelectedClassifier", "CVParameterSelection", "FilteredClassifier", "Stacking", "Vote"}
-# Weka takes from seconds to hours on these, so the default run keeps them to the smaller data.
-SLOW = {
-    "AdaBoostM1": 1, "AttributeSelectedClassifier": 1, "FilteredClassifier": 1, "IBk": 1, "J48": 1,
-    "CostSensitiveClassifier": 2, "PART": 2, "Vote": 2, "Bagging": 2, "M5P": 2, "Logistic": 2, "SMO": 2,
-    "CVParameterSelection": 3, "ClassificationViaRegression": 3, "JRip": 3, "RandomForest": 3, "Stacking": 3,
-    "WrapperSubsetEval": 3,
+# Weka takes seconds on these with medium data, so only their first shape is timed beyond the small size.
+SLOW = {"Bagging", "CVParameterSelection", "ClassificationViaRegression", "Logistic", "M5P", "Stacking"}
+# And on these, minutes with large data, which they therefore don't get.
+SLOWEST = {"JRip", "PART", "RandomForest", "SMO", "WrapperSubsetEval"}
+SMALL_DATA = ("weather.nominal.arff", "weather.numeric.arff", "iris.arff")
+MANY_MODELS = {
+    "AdaBoostM1", "Bagging", "CVParameterSelection", "RandomForest", "Stacking", "Vote", "WrapperSubsetEval",
 }  # fmt: skip
-DEFAULT_SIZES = [
-    # On the first shape that suits, and on the others.
-    (("small", "medium", "large"), ("medium",)),
-    (("small", "medium", "large"), ("small",)),
-    (("small", "medium"), ("small",)),
-    (("small",), ()),
-]
 
 
 class Job(NamedTuple):
@@ -54,16 +48,25 @@ class Job(NamedTuple):
 
 
 def jobs(names: list[str], shapes: list[str], sizes: list[str]) -> Iterator[Job]:
-    """Without `sizes`, as many as keep the whole run short."""
+    """Without `sizes`, every size on a scheme's first shape, and one size on each of its others."""
     for scheme in all_schemes(Scheme):
         name = short_name(scheme)
         if names and name not in names:
             continue
-        suited = [shape for shape in _shapes(scheme) if not shapes or shape in shapes]
-        first, others = DEFAULT_SIZES[SLOW.get(name, 0)]
-        for place, shape in enumerate(suited):
-            for size in sizes or (("large",) if issubclass(scheme, Filter) else others if place else first):
+        first = [size for size in SIZES if size != "large" or name not in SLOWEST]
+        others = ["small" if name in SLOW | SLOWEST else "medium"]
+        for place, shape in enumerate(each for each in _shapes(scheme) if not shapes or each in shapes):
+            for size in sizes or (others if place else first):
                 yield Job(name, shape, size, {"dataset": f"{shape}-{SIZES[size]}.arff"} | _fields(scheme))
+
+
+def small_jobs(names: list[str]) -> Iterator[Job]:
+    """Every scheme that builds one model a fold, on the datasets that a course starts with."""
+    for scheme in all_schemes(Scheme):
+        name = short_name(scheme)
+        if name not in MANY_MODELS and (not names or name in names) and _shapes(scheme):
+            for dataset in SMALL_DATA:
+                yield Job(name, dataset, "", {"dataset": dataset} | _fields(scheme))
 
 
 def _shapes(scheme: type[Scheme]) -> list[str]:

@@ -19,18 +19,33 @@ def table_row(row: Row) -> str:
     return f"| {' | '.join([row.name, row.data, *speeds, *memory, row.verdict])} |"
 
 
-def summary(rows: list[Row]) -> str:
-    weka = geometric_mean(row.weka / row.ours for row in rows)
-    lines = [f"- Against Weka: {weka:.1f}× in the geometric mean of {len(rows)} measurements."]
+def summary(rows: list[Row], small: dict[str, float]) -> str:
+    """`small` has the seconds of each experiment on the smallest datasets."""
+    groups = {
+        "all": rows,
+        "those that take Weka over 10 ms": [row for row in rows if row.weka > 0.01],
+        "J48": [row for row in rows if row.name == "J48"],
+    }
+    lines = [
+        f"- Against Weka, {title}: {geometric_mean(r.weka / r.ours for r in own):.1f}× over {len(own)}."
+        for title, own in groups.items()
+        if own
+    ]
     if sklearn := [row.sklearn / row.ours for row in rows if row.sklearn]:
         lines.append(f"- Against scikit-learn: {geometric_mean(sklearn):.1f}× over {len(sklearn)}.")
     losses = {
         "Under 2× Weka where Weka takes over 10 ms": [r for r in rows if 0.01 < r.weka < 2 * r.ours],
         "Slower than scikit-learn": [r for r in rows if r.sklearn and r.sklearn < r.ours],
+        "Memory over ten times the data's": [r for r in rows if r.peak_bytes > 10 * r.data_bytes],
         "Answers that differ from Weka's": [r for r in rows if r.verdict == "differs"],
     }
     for title, found in losses.items():
         lines.append(f"- {title}: {', '.join(f'{row.name} ({row.data})' for row in found) or 'none'}.")
+    if small:
+        slowest = max(small, key=small.__getitem__)
+        lines.append(
+            f"- The slowest of {len(small)} on weather and iris: {slowest}, {_ms(small[slowest])} ms."
+        )
     return "\n".join(lines)
 
 

@@ -1,9 +1,10 @@
 """Measures one job on each side. Every time is the least CPU time of several warm runs."""
 
+import math
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,11 +19,13 @@ from benchmarks.engine.jobs import Job
 from benchmarks.oracle.weka import Oracle
 from engine.arrays import Json
 from engine.data.arff.write import to_arff
+from engine.data.bundled import bundled
 from engine.data.dataset import Dataset
 from engine.data.read import read_dataset
+from engine.errors import EngineError
 from engine.experiment import prepared, run
 from engine.lines import Line
-from engine.spec import Experiment
+from engine.spec import Datasets, Experiment
 
 WARM_UP = 1.0
 """Seconds that Weka runs a scheme before it is timed, for Java to compile it."""
@@ -51,9 +54,7 @@ class Bench:
     def measure(self, job: Job) -> Row:
         data, spec = self._load(job.experiment["dataset"]), msgspec.convert(job.experiment, Experiment)
 
-        def work() -> object:
-            return run(spec, self._load, check=False) if spec.scheme else prepared(spec, self._load)
-
+        work = partial(_work, spec, self._load)
         if job.name not in self._warm:
             work()
         request = spelled_out(job.experiment, Line.CURRENT)
@@ -110,15 +111,29 @@ class Bench:
                 raise RuntimeError(f"Weka failed on {request}: {answer['error']}")
             return float(answer.pop("cpu_seconds"))
 
-        if name not in self._warm:
-            self._warm.add(name)
-            _least(once, WARM_UP, 200)
-        return _least(once), answer
+        warming = math.inf if name in self._warm else _least(once, WARM_UP, 5000)
+        self._warm.add(name)
+        return min(warming, _least(once)), answer
 
     def _written(self, name: str) -> Dataset:
         shape, rows = name.removesuffix(".arff").split("-")
         (self._folder / name).write_text(to_arff(generated(SHAPES[shape], int(rows))))
         return read_dataset(self._folder / name)
+
+
+def small_seconds(job: Job) -> float | None:
+    """None if the scheme can't take that dataset."""
+    data = bundled(job.experiment["dataset"])
+    work = partial(_work, msgspec.convert(job.experiment, Experiment), lambda _: data)
+    try:
+        work()
+    except EngineError:
+        return None
+    return _least(lambda: _cpu(work), most=5)
+
+
+def _work(spec: Experiment, datasets: Datasets) -> object:
+    return run(spec, datasets, check=False) if spec.scheme else prepared(spec, datasets)
 
 
 def _outline(data: Dataset) -> Json:

@@ -59,6 +59,6 @@ def test_every_benchmark_job_names_a_real_scheme():
 
 def test_the_benchmark_lists_its_losses():
     rows = [Row("A", "x", 1, 16, None, 1, 1, "same"), Row("B", "y", 1, 1, 0.5, 1, 1, "differs")]
-    assert "4.0×" in summary(rows)
-    assert summary(rows).count("B (y)") == 3
+    assert "4.0×" in summary(rows, {})
+    assert summary(rows, {}).count("B (y)") == 3
     assert chart(rows).count("<circle") == 2
