@@ -71,7 +71,7 @@ class OneRule(Model):
         return f"{self.attribute.name}:\n{lines}({self.correct}/{self.instances} instances correct)\n"
 
     def facts(self) -> Json:
-        return {"root": self.attribute.name, "rules": len(self._branches())}
+        return {"root": self.attribute.name, "rules": int((self.verdicts != NO_CLASS).sum())}
 
     def _branches(self) -> list[tuple[str, str]]:
         breaks = [java_text(each) for each in self.breaks.tolist()]
