@@ -62,7 +62,7 @@ def evaluate(
 
 def hold_out(learner: Learner, data: Dataset, fold: Fold, line: Line) -> Predictions:
     train = data.take(fold.train)
-    return Predictions.of(learner.fit(train, line), train, data, fold.test)
+    return Predictions.of(learner.fit(train, line, once=True), train, data, fold.test)
 
 
 def cross_predictions(learner: Learner, data: Dataset, folds: Iterable[Fold], line: Line) -> Predictions:
@@ -71,7 +71,7 @@ def cross_predictions(learner: Learner, data: Dataset, folds: Iterable[Fold], li
 
 def _trial(learner: Learner, data: Dataset, fold: Fold, line: Line, check: bool, waits: bool) -> Trial:
     train = data.take(fold.train)
-    model = learner.fit(train, line)
+    model = learner.fit(train, line, once=True)
     predictions, pending = _tested(model, train, data, data, fold, waits)
     return Trial(predictions, pending, model.instability(predictions.tested) if check else None)
 

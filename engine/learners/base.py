@@ -66,7 +66,8 @@ class Learner(Scheme, ABC):
     """Whether Weka's scheme heeds instance weights. Ensembles resample for one that doesn't."""
     takes_strings: ClassVar[bool] = False
 
-    def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Model:
+    def fit(self, data: Dataset, line: Line = Line.CURRENT, once: bool = False) -> Model:
+        """`once` promises that the model will be tested on one set and never shown, as a fold's is."""
         name = type(self).__name__
         target = data.class_attribute
         kind = "numeric" if target.is_numeric else target.type
@@ -82,6 +83,10 @@ class Learner(Scheme, ABC):
                 )
         if not self.uses_weights and WEIGHTS_ARE_REFUSED.on(line) and (data.weights != 1).any():
             raise EngineError(f"{name} can't use instance weights, and some of these aren't 1.")
+        return self.learn_once(data, line) if once else self.learn(data, line)
+
+    def learn_once(self, data: Dataset, line: Line) -> Model:
+        """For a scheme that can save memory if its model is tested only once."""
         return self.learn(data, line)
 
     def heeds_weights(self, line: Line) -> bool:
