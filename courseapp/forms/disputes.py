@@ -8,7 +8,9 @@ from courseapp.models.questions import Question
 
 
 class DisputeForm(forms.Form):
-    value = forms.TypedChoiceField(label="Which answer was right?", widget=forms.RadioSelect)
+    value = forms.TypedChoiceField(
+        label="Which of your answers do you think is right?", widget=forms.RadioSelect
+    )
     message = forms.CharField(
         label="Why?",
         max_length=2000,

@@ -1,9 +1,11 @@
 """The league table. Everyone is ranked from a few numbers, and only the rows on show are loaded."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise
+from operator import neg
 from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
@@ -12,8 +14,8 @@ from courseapp.models.enrolments import Role
 from courseapp.models.league import Entrant, Entry, League
 from engine.drawn.scoring import interval, level, shifted
 
-OVERFIT = 5
-"""Points of accuracy. A tree that does this much better in training has learned the training set's noise."""
+OVERFIT_POINTS = 5
+OVERFIT_MISTAKES = 1.25
 
 
 class Result(NamedTuple):
@@ -52,18 +54,32 @@ class Row:
         return self.rank_before - self.rank if self.rank and self.rank_before else 0
 
 
+class Ranking:
+    """Equal scores share a rank. Among them, the smaller tree and then the earlier entry is listed first."""
+
+    def __init__(self, entrants: QuerySet[Entrant], entry: str, correct: str) -> None:
+        scored = entrants.filter(**{f"{entry}__correct__isnull": False})
+        ordered = scored.order_by(f"-{entry}__{correct}", f"{entry}__size", f"{entry}_id")
+        scores = dict(ordered.values_list("pk", f"{entry}__{correct}"))
+        self.order, self._scores = list(scores), list(scores.values())
+        self.places = dict(zip(scores, count()))
+
+    def rank(self, entrant_id: int) -> int | None:
+        place = self.places.get(entrant_id)
+        return None if place is None else bisect_left(self._scores, -self._scores[place], key=neg) + 1
+
+
 class Table:
     def __init__(self, league: League, *, final: bool) -> None:
         self.league, self.final = league, final and league.is_finished
         students = league.entrants.filter(enrolment__role=Role.STUDENT, enrolment__active=True)
-        self._ranks_before = _ranks(
-            _ordered(students.filter(best__scored_on=league.basis), "best", "correct")
+        self.ranking = self._before = Ranking(
+            students.filter(best__scored_on=league.basis), "best", "correct"
         )
-        self.ranks = self._ranks_before
         if self.final:
             finalists = students.filter(finalist__final_scored_on=league.final_basis)
-            self.ranks = _ranks(_ordered(finalists, "finalist", "final_correct"))
-        self.order = list(self.ranks)
+            self.ranking = Ranking(finalists, "finalist", "final_correct")
+        self.order = self.ranking.order
         """Entrants' ids, from the top."""
 
     @cached_property
@@ -79,8 +95,8 @@ class Table:
 
     def rows(self, entrant_ids: Collection[int]) -> list[Row]:
         """These entrants' rows in order, with the leader's and the reference rows among them."""
-        wanted = {*self.order[:1], *entrant_ids}
-        places = {pk: place for place, pk in enumerate(self.order) if pk in wanted}
+        ranked = self.ranking.places
+        places = {pk: ranked[pk] for pk in (*self.order[:1], *entrant_ids) if pk in ranked}
         rows = sorted(self._entrants_rows(places), key=lambda row: row.place)
         for above, row in pairwise(rows):
             row.after_gap = row.place > above.place + 1
@@ -105,24 +121,18 @@ class Table:
                 continue
             entry.entrant = entrant
             tested = Result(entry.correct, entry.total, bytes(entry.hits))
-            row = Row(str(entrant), tested, entry.size, entry, places[entrant.pk], self.ranks[entrant.pk])
+            rank = self.ranking.rank(entrant.pk)
+            row = Row(str(entrant), tested, entry.size, entry, places[entrant.pk], rank)
             if self.final:
                 row.result = Result(entry.final_correct, entry.final_total, bytes(entry.final_hits))
-                row.before, row.rank_before = tested, self._ranks_before.get(entrant.pk)
+                row.before, row.rank_before = tested, self._before.rank(entrant.pk)
                 row.why = _why(entry, tested, row.result, entries[entrant.pk])
             yield row
 
 
-def _ordered(entrants: QuerySet[Entrant], entry: str, correct: str) -> Sequence[tuple[int, int]]:
-    """Among equals, the smaller tree and then the earlier entry is listed first."""
-    scored = entrants.filter(**{f"{entry}__correct__isnull": False})
-    ordered = scored.order_by(f"-{entry}__{correct}", f"{entry}__size", f"{entry}_id")
-    return list(ordered.values_list("pk", f"{entry}__{correct}"))
-
-
-def _ranks(ordered: Sequence[tuple[int, int]]) -> dict[int, int]:
-    first: dict[int, int] = {}
-    return {pk: first.setdefault(correct, place) for place, (pk, correct) in enumerate(ordered, 1)}
+def overfits(training: float, test: float) -> bool:
+    """Whether it has learned noise. A crude tree's two percentages can be points apart by luck alone."""
+    return training - test >= OVERFIT_POINTS and 100 - test >= OVERFIT_MISTAKES * (100 - training)
 
 
 def _why(entry: Entry, before: Result, after: Result, entries: int) -> str:
@@ -136,7 +146,7 @@ def _why(entry: Entry, before: Result, after: Result, entries: int) -> str:
         said[0] += ", more than chance easily explains."
         if change < 0 and entries > 1:
             said.append(f"Picking from {entries} entries flatters a test score.")
-    if entry.training_percent - after.percent >= OVERFIT:
+    if overfits(entry.training_percent, after.percent):
         said.append(f"It overfits: {entry.training_percent:.1f}% in training.")
     if entry.pk != entry.entrant.best_id:
         said.append("Chosen in place of their top scorer.")

@@ -1,5 +1,8 @@
+"""The account's pages that allauth doesn't have."""
+
 from allauth.account.forms import SignupForm
 from allauth.account.models import EmailAddress
+from allauth.account.views import email as allauth_email
 from csp.decorators import csp_replace
 from django.contrib import messages
 from django.contrib.auth import login, logout
@@ -10,8 +13,8 @@ from django.shortcuts import redirect, render
 from django.utils.module_loading import import_string
 from django.views.decorators.cache import never_cache
 
-from courseapp.forms.accounts import ProfileForm
-from courseapp.forms.leaving import LeavingForm
+from courseapp.errors import Refusal
+from courseapp.forms.accounts import LeavingForm, ProfileForm
 from courseapp.services import personal_data
 from courseapp.services.accounts import may_become_first_admin
 from courseapp.views.access import Request
@@ -27,6 +30,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
         )
         return render(request, "refusal.html", {"message": message}, status=404)
     form = SignupForm(request.POST or None)
+    form.fields["name"].help_text = ""
     if form.is_valid() and form.account_already_exists:
         form.add_error("email", "An account has this address already.")
     if not form.is_valid():
@@ -48,6 +52,14 @@ def profile(request: Request) -> HttpResponse:
         messages.success(request, "Saved.")
         return redirect("profile")
     return render(request, "account/profile.html", {"form": form})
+
+
+def change_email(request: Request) -> HttpResponse:
+    """allauth would let an account switch to an address that it hasn't confirmed."""
+    if "action_primary" in request.POST:
+        raise Refusal("A new address takes effect when you open the link that confirms it.")
+    response: HttpResponse = allauth_email(request)
+    return response
 
 
 @never_cache

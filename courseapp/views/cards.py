@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from courseapp.content.page import Prompt
 from courseapp.grading.judge import describe
-from courseapp.grading.score import Standing, Try
+from courseapp.grading.score import COSTS_AN_ATTEMPT, Standing, Try
 from courseapp.grading.types import Marking, Outcome
 from courseapp.models.enrolments import Enrolment
 from courseapp.models.questions import Question
@@ -61,8 +61,8 @@ class Card:
     @property
     def box(self) -> str:
         """An answer that cost nothing stays in the box to be mended."""
-        costly = (Outcome.INCORRECT, Outcome.WAITING)
-        return self.typed or (self.last.text if self.last and self.last.verdict.outcome not in costly else "")
+        was_free = self.last and self.last.verdict.outcome not in COSTS_AN_ATTEMPT
+        return self.typed or (self.last.text if self.last and was_free else "")
 
     @property
     def spelled_last(self) -> str:
@@ -91,6 +91,11 @@ class Card:
     @property
     def pending(self) -> bool:
         return self.standing.waiting or self.outdated
+
+    @property
+    def state(self) -> str:
+        """Changes when an answer is given or marked, so that a page can ask whether to draw it again."""
+        return f"{len(self.standing.tries)}-{'pending' if self.pending else 'marked'}"
 
     @cached_property
     def revealed(self) -> bool:

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import Prefetch, Sum, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from courseapp.errors import NotEnrolled, Refusal
 from courseapp.grading.deadlines import Deadline
+from courseapp.models.answers import Score
 from courseapp.models.courses import Course, Lesson
 from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.users import User
@@ -18,6 +20,7 @@ from courseapp.services import enrolments, grades
 from courseapp.services.completion import has_finished
 from courseapp.services.notices import unseen_notices
 from courseapp.views.access import Request
+from courseapp.views.lessons import is_listed
 
 
 class OutlineRow(NamedTuple):
@@ -40,21 +43,29 @@ def home(request: HttpRequest) -> HttpResponse:
         others = (Course.objects.all() if user.is_admin else others).exclude(
             pk__in=[e.course_id for e in mine]
         )
-    return render(request, "courses/home.html", {"mine": mine, "others": others.order_by("title")})
+    context = {"mine": _with_grades(mine), "others": others.order_by("title")}
+    return render(request, "courses/home.html", context)
+
+
+def _with_grades(mine: list[Enrolment]) -> list[tuple[Enrolment, grades.Grade]]:
+    prefetch_related_objects(mine, Prefetch("course__lessons", Lesson.objects.defer("source", "page")))
+    points = dict(Score.objects.filter(enrolment__in=mine).values_list("lesson").annotate(Sum("points")))
+    return [(each, grades.Total(each.course.lessons.all()).grade(points)) for each in mine]
 
 
 @login_not_required
 def outline(request: HttpRequest, course: str) -> HttpResponse:
-    enrolment = None
+    """Anyone who isn't enrolled is shown what the course holds, and how to join it."""
     if isinstance(user := request.user, User):
         enrolments.accept_invitations(user)
         with suppress(NotEnrolled):
-            enrolment = enrolments.member(user, course)
-    if enrolment is None:
-        shown = get_object_or_404(Course, slug=course, published=True)
-        public = shown.lessons.filter(draft=False, removed=False).only("title", "unit", "course")
-        return render(request, "courses/welcome.html", {"course": shown, "lessons": public})
+            return _progress(request, enrolments.member(user, course))
+    shown = get_object_or_404(Course, slug=course, published=True)
+    public = shown.lessons.filter(draft=False, removed=False).only("title", "unit", "course")
+    return render(request, "courses/welcome.html", {"course": shown, "lessons": public})
 
+
+def _progress(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
     lessons = list(enrolment.course.lessons.defer("source", "page"))
     points = grades.points_by_lesson(enrolment)
     rows = [
@@ -65,7 +76,7 @@ def outline(request: HttpRequest, course: str) -> HttpResponse:
             enrolment.may_read(each),
         )
         for each in lessons
-        if not each.removed and (enrolment.is_staff or not each.draft)
+        if is_listed(enrolment, each)
     ]
     started = [place for place, row in enumerate(rows) if row.lesson.pk in points]
     ahead = rows[started[-1] :] + rows if started else rows

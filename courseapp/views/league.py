@@ -53,29 +53,26 @@ def _glance(enrolment: Enrolment, league: League, *, final: bool = True) -> Json
         "league": league,
         "table": table,
         "me": me,
-        "rank": me and table.ranks.get(me.pk),
+        "rank": me and table.ranking.rank(me.pk),
         "shut": league_entries.why_shut(league, enrolment),
     }
 
 
-def _card(enrolment: Enrolment, league: League) -> Json:
-    card = _glance(enrolment, league)
-    return card | {"rows": card["table"].rows([*card["table"].order[:3], card["me"] and card["me"].pk])}
-
-
 def leagues(request: Request, course: str) -> HttpResponse:
     enrolment = member(request.user, course)
-    cards = [_card(enrolment, each) for each in _leagues(enrolment) if _may_see(enrolment, each)]
-    return render(request, "league/list.html", {"enrolment": enrolment, "course": course, "cards": cards})
+    shown = [each for each in _leagues(enrolment) if _may_see(enrolment, each)]
+    return render(request, "league/list.html", {"enrolment": enrolment, "course": course, "leagues": shown})
 
 
-def in_lesson(request: Request, course: str, lesson: str, slug: str) -> HttpResponse:
-    """A lesson fetches its league's card separately, so that reading it costs no ranking."""
-    enrolment, league = open_league(request, course, lesson__slug=lesson, slug=slug)
-    return (
-        render(request, "league/card.html", _card(enrolment, league))
-        if is_htmx(request)
-        else redirect(league)
+def card(request: Request, course: str, **which: object) -> HttpResponse:
+    """A lesson and the list of leagues fetch each card separately, so that they wait for no ranking."""
+    enrolment, league = open_league(request, course, Role.STUDENT, **which)
+    if not is_htmx(request):
+        return redirect(league)
+    context = _glance(enrolment, league)
+    me, ranked = context["me"], context["table"]
+    return render(
+        request, "league/card.html", context | {"rows": ranked.rows([*ranked.order[:3], me and me.pk])}
     )
 
 

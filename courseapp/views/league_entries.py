@@ -11,7 +11,7 @@ from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.league import Entry, League
 from courseapp.services import league_entries
 from courseapp.services.league_scores import LONG_FIELDS, passes_threshold
-from courseapp.services.league_table import OVERFIT, Result, Table
+from courseapp.services.league_table import Result, Table, overfits
 from courseapp.views.access import Request, is_htmx
 from courseapp.views.league import open_league
 from engine.arrays import Json
@@ -61,19 +61,18 @@ def _report(league: League, shown: Entry, entries: list[Entry]) -> Json:
         "Training set": {each.number: [each.training_percent] for each in scored},
         "Test set": {each.number: [each.percent] for each in scored},
     }
-    gap = shown.training_percent - result.percent
     return {
         "result": result,
-        "rank": table.ranks.get(shown.entrant_id),
+        "rank": table.ranking.rank(shown.entrant_id),
         "entrants": len(table.order),
         "passed": passes_threshold(league, shown),
-        "gap": gap,
-        "overfits": gap >= OVERFIT,
+        "gap": shown.training_percent - result.percent,
+        "overfits": overfits(shown.training_percent, result.percent),
         "rivals": [
             (row, result.percent - row.result.percent, level(result.hits, row.result.hits))
             for row in sorted(table.references, key=lambda row: -row.result.correct)
         ],
-        "confusion": list(zip(classes, confusion, strict=True)),
+        "confusion": [(name, list(map(str, row))) for name, row in zip(classes, confusion, strict=True)],
         "history": sweep("Entry", "Correct (%)", history) if len(scored) > 1 else None,
     }
 

@@ -24,6 +24,11 @@ from courseapp.views.cards import Card
 log = logging.getLogger(__name__)
 
 
+def is_listed(enrolment: Enrolment, lesson: Lesson) -> bool:
+    """Students see a lesson's title before its release, but not a draft's."""
+    return not lesson.removed and (enrolment.is_staff or not lesson.draft)
+
+
 def lesson(request: Request, course: str, lesson: str) -> HttpResponse:
     enrolment = member(request.user, course)
     return _lesson_page(request, enrolment, readable_lesson(enrolment, lesson))
@@ -49,12 +54,12 @@ def answer(request: Request, course: str, question: int) -> HttpResponse:
 
 
 def card(request: Request, course: str, question: int) -> HttpResponse:
-    """One question afresh, for a page that is waiting for its key."""
+    """One question afresh, unless its `state` is still the one that the page shows."""
     enrolment = member(request.user, course)
     found = readable_question(enrolment, question)
     score = enrolment.scores.filter(question=found).first()
     shown = Card(enrolment, found, score.standing if score else Standing())
-    if shown.pending:
+    if request.GET.get("state") == shown.state:
         return HttpResponse(status=204)
     return render(request, "lessons/card_body.html", {"card": shown, "course": course})
 
@@ -73,7 +78,8 @@ def _lesson_page(
     course_lessons = enrolment.course.lessons.only(
         "course", "slug", "title", "draft", "removed", "release_at"
     )
-    readable = [each for each in course_lessons if enrolment.may_read(each)]
+    listed = [each for each in course_lessons if is_listed(enrolment, each)]
+    readable = [each for each in listed if enrolment.may_read(each)]
     place = readable.index(lesson)
     context = {
         "enrolment": enrolment,
@@ -86,6 +92,8 @@ def _lesson_page(
             for block in page.blocks
             if not isinstance(block, QuestionSlot) or block.id in cards  # It may have gone this moment.
         ],
+        "number": listed.index(lesson) + 1,
+        "out_of": len(listed),
         "previous": readable[place - 1] if place else None,
         "following": readable[place + 1] if place + 1 < len(readable) else None,
         "notices": unseen_notices(enrolment),

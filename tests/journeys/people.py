@@ -13,7 +13,7 @@ def fill_sign_up(page, name):
 def sign_up(page, server, name):
     page.goto(f"{server.url}/accounts/signup/")
     fill_sign_up(page, name)
-    page.get_by_role("button", name="Log out").wait_for()
+    page.get_by_role("link", name="Account", exact=True).wait_for()
 
 
 def become_admin(page, server):

@@ -35,7 +35,7 @@ def test_a_student_signs_up_reads_a_lesson_and_is_marked_correct(server, new_pag
     page.get_by_role("button", name="Enrol").click()
     page.get_by_role("link", name="Training and testing").first.click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="segment-challenge.arff").first.click()
+        page.get_by_role("link", name="Download segment-challenge.arff").click()
     assert download.value.path().read_text().lower().count("@attribute") == 20
 
     card = question(page, "Change the split to 80%")
@@ -71,6 +71,26 @@ def test_a_student_signs_up_reads_a_lesson_and_is_marked_correct(server, new_pag
     expect(page.locator(".standing")).to_contain_text("2 of")
 
 
+def test_on_a_phone_a_question_is_answered_beside_its_result(server, new_page):
+    page = new_page(viewport={"width": 360, "height": 740}, has_touch=True)
+    sign_up(page, server, "student-4")
+    enrol(page, server, "data-mining")
+    page.get_by_role("link", name="Start").click()
+    expect(page.locator(".lesson table")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    card = question(page, "How many instances")
+    with page.expect_popup() as popup:
+        card.get_by_role("link", name="Workbench").tap()
+    bench = popup.value
+    expect(bench.locator(".bench-facts")).to_contain_text("14 instances")
+    bench.get_by_text("Question 1 ·").tap()
+    answer(bench.locator(".asked"), "14")
+    expect(bench.locator(".verdict.correct")).to_be_visible()
+    # Headless pages are all visible, so coming back to one raises no event.
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(card.locator(".verdict.correct")).to_be_visible()
+
+
 def test_answering_works_without_javascript(server, new_page):
     page = new_page(java_script_enabled=False)
     sign_up(page, server, "student-2")
@@ -92,7 +112,7 @@ def test_a_forgotten_password_is_reset(server, new_page):
     page.goto(server.link("/accounts/password/reset/key/"))
     for box in page.locator("input[type=password]").all():
         box.fill(f"{PASSWORD}, again")
-    page.locator("main").get_by_role("button", name="Change Password").click()
+    page.locator("main").get_by_role("button", name="Change password").click()
     page.goto(f"{server.url}/accounts/login/")
     page.get_by_label("Email").fill("Student-3@example.org")
     page.get_by_label("Password").fill(f"{PASSWORD}, again")

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -95,7 +96,7 @@ def test_an_answer_before_its_key_waits_and_is_then_graded(db):
     assert outcomes(world.answer(world.student, "accuracy", "50", "64", "70")) == [Outcome.WAITING] * 3
     assert world.answer(world.student, "accuracy", "71").refusal
     assert "Nine days" not in lesson_page(world)
-    card = world.url("card", world.question("accuracy").pk)
+    card = re.search(r'hx-get="(.*?/card.*?)"', lesson_page(world))[1]
     assert client_for(world.student).get(card).status_code == 204
     run_pending()
     assert (

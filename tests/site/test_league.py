@@ -15,7 +15,7 @@ from courseapp.models.league import Entrant, Entry
 from courseapp.services import jobs, league_entries
 from courseapp.services.league_demo import add_entrants
 from courseapp.services.league_scores import recredit, would_lose_credit
-from courseapp.services.league_table import Table
+from courseapp.services.league_table import Table, overfits
 from courseapp.services.simulation import enrol_simulated
 from tests.site.leagues import LeagueWorld, cut
 from tests.site.world import client_for, run_pending
@@ -90,7 +90,7 @@ def test_an_entrys_page_shows_training_against_test_and_the_confusion_matrix(wor
     page = client_for(world.student).post(world.at("league_enter"), {"tree": cut(92)}, follow=True)
     run_pending()
     page = client_for(world.student).get(page.request["PATH_INFO"])
-    assert page.context["confusion"] == [("low", [50, 0]), ("high", [8, 42])]
+    assert page.context["confusion"] == [("low", ["50", "0"]), ("high", ["8", "42"])]
     assert page.context["entry"].training_percent == 92
     assert "8.0 points behind" in page.text
     assert "rank 1 of 1" in page.text
@@ -166,8 +166,8 @@ def test_an_instructor_hides_an_entry_and_its_credit_or_a_name(world):
 
 def test_classmates_see_an_alias_and_never_a_name(world):
     alias = world.enter(world.student, 95).entrant.alias
-    for address in (world.at("league"), world.url("leagues")):
-        page = client_for(world.classmate).get(address).text
+    for address in (world.at("league"), world.at("league_card")):
+        page = client_for(world.classmate).get(address, headers={"HX-Request": "true"}).text
         assert alias in page
         assert "student-1" not in page
     assert "student-1" in client_for(world.assistant).get(world.at("league")).text
@@ -221,6 +221,13 @@ def test_ones_own_row_is_on_every_page_at_a_cost_that_does_not_grow(world, djang
             rows = [row for row in client.get(address, {"page": page}).context["rows"] if row.entry]
         assert (len(rows), rows[-1].rank, rows[-1].after_gap) == (last, 121, True)
         assert rows[0].name.startswith("Simulated")
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "said"), [(99, 92, True), (82, 72, True), (99, 96, False), (30.4, 25.2, False)]
+)
+def test_a_crude_tree_is_not_said_to_overfit(training, test, said):
+    assert overfits(training, test) is said
 
 
 def test_a_league_is_hidden_with_its_lesson(world):

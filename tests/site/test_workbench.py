@@ -12,8 +12,8 @@ from django.urls import reverse
 
 from courseapp.errors import Refusal
 from courseapp.forms.workbench.explorer_names import EXPLORER_NAMES
-from courseapp.forms.workbench.repeat import read_values
 from courseapp.forms.workbench.schemes import Editor, fields_of
+from courseapp.forms.workbench.sweeps import read_values
 from courseapp.services.datasets import load
 from courseapp.views.workbench.panels import FORMS
 from engine.data.bundled import bundled
@@ -245,6 +245,34 @@ def test_a_sweep_of_an_inner_option_equals_the_single_runs(student):
         singles.append(student.last.job.result["fields"]["percent_correct"])
     figures = [np.mean(singles), np.std(singles, ddof=1), np.std(singles, ddof=1) / 2**0.5]
     assert f" 50 {round(figures[0], 4):.10g} {round(figures[1], 4):.10g} {round(figures[2], 4):.10g} " in page
+
+
+def test_a_sweep_of_a_clusterers_option_equals_the_single_runs(student):
+    page = student.run("cluster", vary="scheme.SimpleKMeans.-N", values="2, 5", class_name="class")
+    for clusters in (2, 5):
+        student.run("cluster", f"SimpleKMeans -N {clusters}", class_name="class")
+        assert f" {clusters} {student.last.job.result['fields']['squared_error']:.4f} " in page
+    assert "from 1 to 200 runs" in student.run("cluster", vary="scheme.SimpleKMeans.-N", values="")
+
+
+@pytest.mark.parametrize(("name", "fields"), [("classify", {}), ("repeat", {"values": "1, 2"})])
+def test_a_result_that_depends_on_rounding_says_so(student, name, fields):
+    assert "A ridge such as" in student.run(name, "Logistic", **fields)
+    assert "Desktop Weka may print" not in student.run(name, "J48", **fields)
+
+
+def test_carry_on_lists_each_piece_of_work_once(student):
+    def listed():
+        return [(each.pk, each.last_run) for each in student.get(reverse("workbench")).context["benches"]]
+
+    assert listed() == []
+    student.filter("Normalize")
+    filtered = student.bench
+    for scheme in ("OneR", "ZeroR"):
+        ran = student.open("iris.arff")
+        student.run("classify", scheme)
+    student.open("iris.arff")
+    assert listed() == [(ran.pk, "ZeroR"), (filtered.pk, None)]
 
 
 def test_a_comparison_covers_more_datasets_and_heeds_the_class(student):

@@ -15,6 +15,7 @@ from courseapp.services import compiling
 from courseapp.services.datasets import add_version, store_content
 from courseapp.services.workbench import limits, storage, waiting
 from engine.data.bundled import bundled
+from tests.site.datasets import handed_out
 from tests.site.workbench import CSV, Student, text_of
 from tests.site.world import make_user, run_pending
 
@@ -145,7 +146,7 @@ def test_an_upload_used_as_a_test_set_makes_the_run_private(pair):
 def test_a_courses_data_is_for_its_members_until_it_is_sealed(world):
     dataset = Dataset.objects.create(name="own.arff", course=world.course, visibility="course")
     version = add_version(dataset, store_content(bundled("contact-lenses.arff")))
-    world.course.pins.create(name="own.arff", version=version)
+    handed_out(world, version)
     student, openers = Student(world.student), [world.url("workbench_open", "own.arff")]
     openers.append(reverse("workbench_dataset", args=[version.pk]))
     assert statuses(student, openers) == {302}
@@ -175,6 +176,14 @@ def test_a_question_opens_the_pinned_version_with_nothing_worked(world):
     assert (
         reverse("workbench_dataset", args=[pinned.pk]) in student.get(reverse("workbench")).content.decode()
     )
+
+
+def test_a_question_goes_along_to_its_own_opening_alone(world):
+    student, address = Student(world.student), world.url("workbench_open", "weather.nominal.arff")
+    asked = world.question("accuracy").pk
+    assert world.url("card", asked) in student.get(student.get(address, question=asked).url).text
+    assert "Baselines" not in student.read(student.get(address).url)
+    assert student.get(address, question=asked + 100).status_code == 404
 
 
 def test_a_doubt_in_a_file_is_settled_before_it_opens(pair):

@@ -14,7 +14,7 @@ from courseapp.forms.workbench.schemes import Editor, Typed, editors_of, fields_
 from courseapp.models.workbench import Bench
 from courseapp.services.workbench.benches import arff_name, data_of, file_name
 from courseapp.services.workbench.runs import Plan
-from courseapp.services.workbench.sources import Source, sources_for
+from courseapp.services.workbench.sources import Source, grouped, sources_for
 from engine.experiment import normalised
 from engine.lines import Line
 from engine.schemes.parse import LONGEST, parse_scheme
@@ -123,10 +123,8 @@ class PanelForm(SchemesForm):
         return sources_for(self.bench.owner)
 
     def source_choices(self) -> list[tuple[str, list[tuple[str, str]]]]:
-        groups: dict[str, list[tuple[str, str]]] = {}
-        for source in self.sources.values():
-            groups.setdefault(source.group, []).append((source.key, source.label))
-        return list(groups.items())
+        groups = grouped(self.sources.values()).items()
+        return [(group, [(each.key, each.label) for each in sources]) for group, sources in groups]
 
     def use(self, source: Source) -> str:
         """Adds a dataset to the run, and returns its name there, which no other dataset has."""

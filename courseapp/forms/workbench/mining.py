@@ -3,6 +3,9 @@
 from django import forms
 
 from courseapp.forms.workbench.base import PanelForm, SchemesForm, Slot
+from courseapp.forms.workbench.schemes import Typed
+from courseapp.forms.workbench.sweeps import SweepForm, check_runs, read_values
+from courseapp.models.workbench import Bench
 from courseapp.services.workbench.runs import Plan
 from courseapp.services.workbench.work import run_experiment
 from engine.associations.base import Associator
@@ -29,7 +32,7 @@ class SelectForm(PanelForm):
         return self.make_plan(run_experiment, task, scheme, ("Search", search))
 
 
-class ClusterForm(PanelForm):
+class ClusterForm(SweepForm):
     slots = (Slot("scheme", "Clusterer", Clusterer, ("SimpleKMeans",)),)
 
     class_name = forms.ChoiceField(
@@ -37,6 +40,10 @@ class ClusterForm(PanelForm):
         required=False,
         help_text="A class is hidden from the clusterer, and afterwards compared with the clusters.",
     )
+
+    def __init__(self, bench: Bench, typed: Typed | None = None) -> None:
+        super().__init__(bench, typed)
+        self.offer_to_vary("Nothing: run it once", {})
 
     def class_choices(self) -> list[tuple[str, str]]:
         nominal = [(each.name, each.name) for each in self.rows.attributes if each.is_nominal]
@@ -46,10 +53,13 @@ class ClusterForm(PanelForm):
         return ""
 
     def plan(self) -> Plan:
-        experiment = self.experiment(
-            self.editors[0].checked(), class_name=self.cleaned_data["class_name"] or None
-        )
-        return self.make_plan(run_experiment, {"experiment": experiment}, experiment.scheme)
+        given = self.cleaned_data
+        base = self.experiment(self.editors[0].checked(), class_name=given["class_name"] or None)
+        if not given["vary"]:
+            return self.make_plan(run_experiment, {"experiment": base}, base.scheme)
+        values = read_values(given["values"])
+        check_runs(len(values))
+        return self.sweep_plan(base.scheme, values, [self.with_option(base, value) for value in values])
 
 
 class AssociateForm(ClusterForm):

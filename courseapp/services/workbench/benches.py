@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from courseapp.errors import Refusal
 from courseapp.models.jobs import Job
 from courseapp.models.users import User
-from courseapp.models.workbench import Bench, Step
+from courseapp.models.workbench import Bench, Run, Step
 from courseapp.services.datasets import load, store_content, with_class
 from courseapp.services.workbench import limits, storage
 from engine.data.dataset import Dataset
@@ -31,6 +32,16 @@ def open_bench(user: User, name: str, digest: str, weka: str | None = None) -> B
     storage.drop_benches(user.benches.values_list("pk", flat=True)[limits.BENCHES :])
     storage.request_sweep()
     return bench
+
+
+def worked_on(user: User) -> list[Bench]:
+    """The openings that hold a change or a run, newest first. Of those with the same data, only the last."""
+    latest = Run.objects.filter(bench=OuterRef("pk")).values("title")[:1]
+    found: dict[tuple[str, ...], Bench] = {}
+    for bench in user.benches.annotate(last_run=Subquery(latest)).prefetch_related("steps"):
+        if bench.changes or bench.last_run:
+            found.setdefault((bench.origin, *bench.changes), bench)
+    return list(found.values())
 
 
 def data_of(step: Step) -> Dataset:

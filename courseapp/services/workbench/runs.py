@@ -16,6 +16,9 @@ from courseapp.services.workbench import limits, storage
 from engine import VERSION
 from engine.arrays import Json
 
+LAYOUT = 2
+"""Raise it when results gain something, so that a new run doesn't share a stored one that lacks it."""
+
 
 @dataclass
 class Plan:
@@ -35,7 +38,9 @@ def start(bench: Bench, panel: Panel, plan: Plan, typed: Json) -> Run:
     user = bench.owner
     limits.count_start(user)
     storage.make_room(bench)
-    payload = msgspec.to_builtins({"engine": VERSION, "datasets": plan.datasets, **plan.task})
+    payload = msgspec.to_builtins(
+        {"engine": VERSION, "layout": LAYOUT, "datasets": plan.datasets, **plan.task}
+    )
     while not (job := _locked(plan.kind.request(payload, f"Workbench: {panel.label}", owner=user).pk)):
         pass  # Its last run was deleted this very moment.
     if panel == Panel.BOUNDARY:  # It redraws at every change, and only the last is wanted.

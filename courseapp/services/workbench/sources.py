@@ -50,3 +50,10 @@ def sources_for(user: User) -> dict[str, Source]:
             home = dataset.course.title if dataset.course else "Datasets"
             found.append(Source(f"v{version.pk}", dataset.name, version.content_id, label, home, version.pk))
     return {source.key: source for source in found}
+
+
+def grouped(sources: Iterable[Source]) -> dict[str, list[Source]]:
+    groups: dict[str, list[Source]] = {}
+    for source in sources:
+        groups.setdefault(source.group, []).append(source)
+    return groups

@@ -55,7 +55,7 @@ def warm_up() -> None:
 @run_kind("experiment")
 def run_experiment(task: Json, datasets: Datasets) -> Found:
     experiment = msgspec.convert(task["experiment"], Experiment)
-    result = run(experiment, datasets, check=False)
+    result = run(experiment, datasets)
     fields = result.fields()
     if len(fields["model"]) > LONGEST_MODEL:
         fields["model"] = f"{fields['model'][:LONGEST_MODEL]}\n\n(The rest is too long to show.)"
@@ -76,10 +76,11 @@ def run_repeats(task: Json, datasets: Datasets) -> Found:
     datasets = cache(datasets)  # Only the first run, on this thread, asks the database.
 
     def figures(experiment: Experiment) -> Json:
-        result = run(experiment, datasets, check=False)
+        result = run(experiment, datasets)
         if experiment is experiments[-1]:
             warnings.extend(_warnings(result))
-        return {name: value for name, value in result.fields().items() if isinstance(value, int | float)}
+        fields = result.fields().items()
+        return {name: value for name, value in fields if isinstance(value, int | float) or name == "unstable"}
 
     warnings: list[str] = []
     runs = sweep(figures, iter(experiments), len(experiments))

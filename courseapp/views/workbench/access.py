@@ -5,7 +5,7 @@ from uuid import UUID
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from courseapp.models.workbench import Bench, Run
+from courseapp.models.workbench import Bench, OwnFile, Run
 from courseapp.services.workbench.sources import may_use
 from courseapp.views.access import Request
 
@@ -15,6 +15,10 @@ def own_bench(request: Request, pk: int) -> Bench:
     if not may_use(request.user, [bench.origin]):
         raise Http404
     return bench
+
+
+def own_upload(request: Request, pk: int) -> OwnFile:
+    return get_object_or_404(request.user.own_files.defer("file").select_related("job"), pk=pk)
 
 
 def readable_run(request: Request, token: UUID | str) -> Run:

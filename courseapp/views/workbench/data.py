@@ -44,14 +44,13 @@ def data_panel(request: Request, bench: int) -> HttpResponse:
             fault = str(error)
         else:
             return redirect(request.get_full_path())
-    if (waiting := benches.unfinished(opened)) and waiting.job and waiting.job.is_pending:
-        wait_for(waiting.job)
+    if (waiting := benches.unfinished(opened)) and waiting.job and wait_for(waiting.job):
         waiting = benches.unfinished(opened)
     if is_htmx(request) and not (waiting and waiting.job and waiting.job.is_pending):
         return HttpResponse(headers={"HX-Refresh": "true"})
     if waiting and not posted:
         form = FilterForm(fields_of(parse_scheme(waiting.label), "filter"))
-    context = bench_context(opened) | {"form": form, "fault": fault, "waiting": waiting}
+    context = bench_context(request, opened) | {"form": form, "fault": fault, "waiting": waiting}
     if is_htmx(request):
         return render(request, "workbench/filtering.html", context)
     return render(request, "workbench/data.html", context | _looking(request, opened))

@@ -15,11 +15,13 @@ from courseapp.models.courses import Course
 from courseapp.services.enrolments import member
 from courseapp.services.understanding import understanding_of
 from courseapp.services.workbench import files, limits
-from courseapp.services.workbench.benches import open_bench
-from courseapp.services.workbench.sources import Source, sources_for, versions_for
+from courseapp.services.workbench.benches import open_bench, worked_on
+from courseapp.services.workbench.sources import grouped, sources_for, versions_for
 from courseapp.services.workbench.waiting import wait_for
-from courseapp.views.access import Request, is_htmx
+from courseapp.views.access import Request, is_htmx, readable_question
 from courseapp.views.forms import refusals_on
+from courseapp.views.workbench.access import own_upload
+from courseapp.views.workbench.asked import take_along
 from engine.data.reading import Choices
 
 RECENT = 4
@@ -42,14 +44,10 @@ def _home(request: Request) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             return redirect(files.add_file(user, form.cleaned_data["file"]))
-    groups: dict[str, list[Source]] = {}
-    for source in sources_for(user).values():
-        if source.version:
-            groups.setdefault(source.group, []).append(source)
     context = {
         "form": form,
-        "groups": groups,
-        "benches": user.benches.prefetch_related("steps")[:RECENT],
+        "groups": grouped(each for each in sources_for(user).values() if each.version),
+        "benches": worked_on(user)[:RECENT],
         "files": user.own_files.defer("file"),
         "used": files.used_bytes(user.pk) / limits.MB,
         "quota": limits.FILES_BYTES // limits.MB,
@@ -59,9 +57,14 @@ def _home(request: Request) -> HttpResponse:
 
 def open_pinned(request: Request, course: str, name: str) -> HttpResponse:
     """The very version that the course's keys were computed on, matching the course's line of Weka."""
-    taken = member(request.user, course).course
-    version = get_object_or_404(versions_for(request.user), pins__course=taken, pins__name=name)
-    return redirect(open_bench(request.user, name, version.content_id, _only_line(taken)))
+    enrolment = member(request.user, course)
+    version = get_object_or_404(versions_for(request.user), pins__course=enrolment.course, pins__name=name)
+    number = request.GET.get("question", "")[:18]
+    question = readable_question(enrolment, int(number)) if number.isdecimal() else None
+    bench = open_bench(request.user, name, version.content_id, _only_line(enrolment.course))
+    if question:
+        take_along(request, bench, course, question)
+    return redirect(bench)
 
 
 def _only_line(course: Course) -> str | None:
@@ -76,15 +79,15 @@ def open_version(request: Request, version: int) -> HttpResponse:
 
 
 def open_file(request: Request, file: int) -> HttpResponse:
-    own = get_object_or_404(request.user.own_files.defer("file"), pk=file)
+    own = own_upload(request, file)
     return redirect(open_bench(request.user, own.name, own.content_id) if own.content_id else own)
 
 
 def own_file(request: Request, file: int) -> HttpResponse:
     """How it was understood, with a form to have it read differently."""
-    own = get_object_or_404(request.user.own_files.defer("file").select_related("job"), pk=file)
+    own = own_upload(request, file)
     if own.job and wait_for(own.job):
-        own = get_object_or_404(request.user.own_files.defer("file").select_related("job"), pk=file)
+        own = own_upload(request, file)
     form = None
     if own.job and own.job.is_done:
         form = ChoicesForm(understanding_of(own.job.result), request.POST or None)
@@ -102,5 +105,5 @@ def own_file(request: Request, file: int) -> HttpResponse:
 
 @require_POST
 def delete_file(request: Request, file: int) -> HttpResponse:
-    files.delete_file(get_object_or_404(request.user.own_files.defer("file"), pk=file))
+    files.delete_file(own_upload(request, file))
     return redirect("workbench")

@@ -19,6 +19,7 @@ from courseapp.services.workbench.sources import may_use
 from courseapp.views.access import Request, is_htmx
 from courseapp.views.forms import refusals_on
 from courseapp.views.workbench.access import own_bench
+from courseapp.views.workbench.asked import asked_at
 from courseapp.views.workbench.results import run_context
 from engine.errors import EngineError
 
@@ -34,8 +35,9 @@ FORMS: dict[str, type[PanelForm]] = {
 RECENT = 10
 
 
-def bench_context(bench: Bench) -> dict[str, Any]:
-    return {"bench": bench, "rows": data_of(bench.step), "panels": Panel.choices}
+def bench_context(request: Request, bench: Bench) -> dict[str, Any]:
+    rows, asked = data_of(bench.step), asked_at(request, bench)
+    return {"bench": bench, "rows": rows, "panels": Panel.choices, "asked": asked}
 
 
 def recent(bench: Bench, name: str) -> dict[str, Any]:
@@ -87,4 +89,4 @@ def _page(
 ) -> HttpResponse:
     context = {"form": form, "title": Panel(name).label, "posted": request.method == "POST", **more}
     context |= run_context(request, run) if run else {}
-    return render(request, template, context | bench_context(form.bench) | recent(form.bench, name))
+    return render(request, template, context | bench_context(request, form.bench) | recent(form.bench, name))

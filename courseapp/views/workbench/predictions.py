@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import cache
+from math import isfinite
 from typing import Any
 from uuid import UUID
 
@@ -68,8 +70,9 @@ def _headings(made: Predictions) -> list[str]:
 def _rows(run: Run, made: Predictions, places: Iterable[int]) -> Iterator[list[object]]:
     target, line = made.source.class_attribute, Line(run.job.payload["experiment"].get("weka", Line.CURRENT))
 
+    @cache  # A tree gives the same few probabilities to every row.
     def figure(value: float) -> Decimal | str:
-        return Decimal(printed(value, 3, line)) if np.isfinite(value) else "?"
+        return Decimal(printed(value, 3, line)) if isfinite(value) else "?"
 
     for place in places:
         row, output = int(made.rows[place]), made.outputs[place]
@@ -78,7 +81,7 @@ def _rows(run: Run, made: Predictions, places: Iterable[int]) -> Iterator[list[o
             yield [row + 1, figure(actual), figure(output[0]), figure(output[0] - actual)]
             continue
         label, chosen = cell_text(actual, target), predicted(output, target.labels)
-        chances = output if len(output) <= MOST_LABELS else [output.max()]
+        chances = output.tolist() if len(output) <= MOST_LABELS else [output.max()]
         error = "wrong" if label and chosen and chosen != label else ""
         yield [row + 1, label or "?", chosen or "?", error, *map(figure, chances)]
 

@@ -7,7 +7,7 @@ import msgspec
 from courseapp.models.workbench import Panel, Run
 from courseapp.services.workbench.waiting import wait_for
 from courseapp.views.access import Request
-from courseapp.views.workbench.tables import comparison_context, repeats_context
+from courseapp.views.workbench.tables import CLUSTER_MEASURES, comparison_context, repeats_context
 from engine.arrays import Json
 from engine.evaluation.report import BY_CLASS, SUMMARY, evaluation_text
 from engine.evaluation.statistics import wilson_interval
@@ -25,9 +25,7 @@ TILES = {
     "leaves": "Leaves",
     "tree_size": "Size of the tree",
     "rules": "Rules",
-    "clusters": "Clusters",
-    "squared_error": "Sum of squared errors",
-    "incorrectly_clustered": "Incorrectly clustered",
+    **CLUSTER_MEASURES,
     "selected_count": "Attributes selected",
 }
 
@@ -40,7 +38,7 @@ def run_context(request: Request, run: Run) -> dict[str, Any]:
     if not run.is_done:
         return context
     task, result = run.job.payload, run.job.result
-    if run.panel == Panel.REPEAT:
+    if "varied" in task:
         return context | repeats_context(task, result, request.GET.get("measure", ""))
     if run.panel == Panel.COMPARE:
         return context | comparison_context(task, result)
@@ -59,6 +57,7 @@ def experiment_context(task: Json, result: Json) -> dict[str, Any]:
         **result,
         "kind": "classifier" if "mae" in fields else "miner",
         "test": experiment.test,
+        "unstable": fields.get("unstable"),
         "files": sorted(task["datasets"]),
         "model": fields["model"].strip("\n"),
         "tiles": _figures(TILES, fields, line),
@@ -96,8 +95,8 @@ def _by_class(fields: Json, line: Line) -> dict[str, Any]:
     each = [*((label, fields["per_class"][label]) for label in labels), ("Weighted average", fields)]
     return {
         "confusion": [
-            (label, [(printed(cell, 2, line), at == row, cell) for at, cell in enumerate(cells)])
-            for row, (label, cells) in enumerate(zip(labels, fields["confusion"], strict=True))
+            (label, [printed(cell, 2, line) for cell in cells])
+            for label, cells in zip(labels, fields["confusion"], strict=True)
         ],
         "class_measures": BY_CLASS.values(),
         "by_class": [(label, [_text(own[name], line, 3) for name in BY_CLASS]) for label, own in each],

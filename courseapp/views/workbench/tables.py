@@ -14,15 +14,21 @@ from engine.printing import printed, shortest_text
 from engine.spec import Comparison, Experiment
 
 STATISTICS = {"Mean": mean, "Standard deviation": deviation, "Standard error": standard_error}
+CLUSTER_MEASURES = {
+    "clusters": "Clusters",
+    "squared_error": "Sum of squared errors",
+    "incorrectly_clustered": "Incorrectly clustered",
+}
+FIRST_SHOWN = ("percent_correct", "correlation", "mae", "squared_error")
 UNEVEN = 25
 """Values whose largest gap is this many times their smallest, such as 0.01, 1, 50, are plotted evenly."""
 
 
 def repeats_context(task: Json, result: Json, measure: str) -> dict[str, Any]:
     first, runs = msgspec.convert(task["experiments"][0], Experiment), result["runs"]
-    offered = {name: title for name, title in MEASURES.items() if name in runs[0]}
+    offered = {name: title for name, title in (MEASURES | CLUSTER_MEASURES).items() if name in runs[0]}
     if measure not in offered:
-        measure = next((name for name in ("percent_correct", "correlation", "mae") if name in offered), "")
+        measure = next((name for name in (*FIRST_SHOWN, *offered) if name in offered), "")
     values, each = task["values"], len(runs) // len(task["values"])
     scores = [[run.get(measure) for run in runs[at * each : (at + 1) * each]] for at in range(len(values))]
 
@@ -40,6 +46,7 @@ def repeats_context(task: Json, result: Json, measure: str) -> dict[str, Any]:
         "kind": "repeat",
         "test": first.test,
         "warnings": result["warnings"],
+        "unstable": next(filter(None, (run.get("unstable") for run in runs)), None),
         "offered": offered,
         "measure": measure,
         "varied": task["varied"],

@@ -24,6 +24,7 @@ PAGES = {
     "leagues": Page("student", lambda world: league(world)[:1]),
     "new_league": Page("instructor", slug),
     "lesson_league": Page("student", lambda world: [league(world)[0], world.lesson.slug, "line"], html=False),
+    "league_card": Page("student", league, html=False),
     "league": Page("student", league),
     "league_csv": Page("assistant", league, html=False),
     "league_name": Page("student", league, post={"alias": "A name"}),

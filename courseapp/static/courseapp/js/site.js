@@ -1,4 +1,4 @@
-// What every page shares: the reader's time zone, spoken verdicts, and requests that fail.
+// What every page shares: the reader's time zone, spoken verdicts, cards that catch up, and requests that fail.
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
@@ -41,7 +41,19 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) window.print();
+  if (target.matches("[data-refresh]")) target.classList.add("followed");
 });
+
+// A question that went along to the workbench may have been answered there.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  for (const link of document.querySelectorAll(".followed")) htmx.ajax("GET", link.dataset.refresh, { source: link, target: link.closest(".question") });
+});
+
+// A row of tabs that scrolls starts with the current one in sight.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.offsetLeft + tab.offsetWidth / 2 - innerWidth / 2;
+}
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;

@@ -33,5 +33,5 @@ export function draw(body, { x, y, series, curves }) {
     const { name, point: [at, mean, spread] } = near.reduce((best, each) => (distance(each.point) < distance(best.point) ? each : best));
     return `${name}\n${x.title}: ${format(at, x)}\n${y.title}: ${Number(mean.toPrecision(4))}${spread ? ` ± ${Number(spread.toPrecision(2))}` : ""}`;
   });
-  body.append(legend(series.map(({ name }) => name), codes));
+  if (series.length > 1 || series[0]?.name !== y.title) body.append(legend(series.map(({ name }) => name), codes));
 }

@@ -1,6 +1,7 @@
 import { html, keepPainted, shorten, svg } from "./dom.js";
 
 const [LETTER, LEVEL, BOX, GAP] = [7, 72, 26, 10];
+const SMALLEST = 0.75;
 
 // Each subtree keeps the left and right edges of its levels, so that neighbours sit as close as they can.
 function layOut(nodes) {
@@ -48,11 +49,17 @@ export function draw(body, data) {
     ),
   );
   const view = html("div", { class: "plot-tree", tabindex: 0, role: "group", "aria-label": "The tree, which scrolls" }, picture);
-  body.append(view, html("ul", { class: "unseen" }, outline(nodes[0])));
-  keepPainted(view, () => {
-    // Shrink a little to fit, but scroll sooner than become unreadable.
-    const scale = Math.max(0.75, Math.min(1, view.clientWidth / width));
+  const whole = html("input", { type: "checkbox", onchange: fit });
+  const choice = html("label", { class: "check plot-note" }, whole, "Shrink the whole tree to fit");
+  body.append(view, choice, html("ul", { class: "unseen" }, outline(nodes[0])));
+
+  // Unless asked, it scrolls sooner than become unreadable.
+  function fit() {
+    const fitting = Math.min(1, view.clientWidth / width);
+    const scale = whole.checked ? fitting : Math.max(SMALLEST, fitting);
+    choice.hidden = fitting >= SMALLEST;
     picture.style.width = `${width * scale}px`;
     view.scrollLeft = nodes[0].x * scale - view.clientWidth / 2;
-  });
+  }
+  keepPainted(view, fit);
 }

@@ -1,0 +1,63 @@
+"""What a student's own pages show, and that a longer list costs no more queries."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from courseapp.models.league import League
+from courseapp.services.enrolments import enrol
+from courseapp.services.imports import import_course
+from tests.site.workbench import Student, text_of, version
+from tests.site.world import FILES, LESSON, client_for
+
+
+def another_course(world, number):
+    enrol(world.student, import_course(f"more-{number}", FILES).course)
+
+
+def another_league(world, number):
+    data = {"training": version("iris.arff"), "test": version("iris.2D.arff")}
+    League.objects.create(course=world.course, lesson=world.lesson, title=f"League {number}", **data)
+
+
+def another_run(world, number):
+    student = Student(world.student)
+    student.open("iris.arff")
+    student.filter(f"Remove -R {number + 1}")
+    student.run("classify", "ZeroR")
+
+
+@pytest.mark.parametrize(
+    ("name", "add"),
+    [
+        ("home", another_course),
+        ("leagues", another_league),
+        ("workbench", another_run),
+        ("workbench_history", another_run),
+    ],
+)
+def test_queries_do_not_grow_with_the_rows(world, name, add):
+    client, counts = client_for(world.student), []
+    for number in range(2):
+        add(world, number)
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(world.url(name) if name == "leagues" else reverse(name)).status_code == 200
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_the_list_of_courses_shows_each_ones_own_grade(world):
+    another_course(world, 1)
+    world.answer(world.student, "stated", "10")
+    world.answer(world.classmate, "accuracy", "64.3")
+    page = text_of(client_for(world.student).get("/"))
+    assert "Small course 0% 0 of 3 points Small course 33.3% 1 of 3 points" in page
+
+
+def test_a_lessons_number_leaves_out_drafts(world):
+    draft = LESSON.replace("unit: Evaluation", "draft: true")
+    import_course("small", {**FILES, "00-draft.md": draft.encode()}, world.instructor)
+    address = world.url("lesson", "01-baselines")
+    assert "Lesson 1 of 1" in client_for(world.student).get(address).text
+    assert "Lesson 2 of 2" in client_for(world.instructor).get(address).text
