@@ -1,0 +1,159 @@
+"""Teaches numba what lanes are: LLVM's vectors, which it fits to whatever registers the processor has."""
+
+import operator
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils, registry
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+
+numba: Any = extending
+DOUBLE, INDEX = ir.DoubleType(), ir.IntType(32)
+ARITHMETIC = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "and": "and_", "or": "or_"}
+COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, count: int, truths: bool = False) -> None:
+        self.count, self.truths = count, truths
+        super().__init__(f"{'Truths' if truths else 'Lanes'}{count}")
+
+
+@numba.register_model(Vector)
+class _Model(numba.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        super().__init__(manager, kind, ir.VectorType(ir.IntType(1) if kind.truths else DOUBLE, kind.count))
+
+
+def _picked(builder: Any, vector: Any, places: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(INDEX, len(places)), places))
+
+
+def _spread(builder: Any, value: Any, count: int) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        return value
+    alone = builder.insert_element(ir.VectorType(DOUBLE, 1)(ir.Undefined), value, INDEX(0))
+    return _picked(builder, alone, [0] * count)
+
+
+def _address(builder: Any, array: Any, start: Any, count: int) -> Any:
+    return builder.bitcast(builder.gep(array.data, [start]), ir.VectorType(DOUBLE, count).as_pointer())
+
+
+def _load_rest(builder: Any, count: int, array: Any, start: Any, _: Any) -> Any:
+    left = _spread(builder, builder.sitofp(builder.sub(array.nitems, start), DOUBLE), count)
+    within = builder.fcmp_ordered("<", left.type([float(lane) for lane in range(count)]), left)
+    arguments = [_address(builder, array, start, count), INDEX(8), within, left.type(None)]
+    return _call(builder, f"llvm.masked.load.v{count}f64.p0", left.type, arguments)
+
+
+def _call(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
+    kind = ir.FunctionType(result, [each.type for each in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def _each(name: str, builder: Any, count: int, lanes: Any) -> Any:
+    return _call(builder, f"llvm.{name}.v{count}f64", lanes.type, [lanes])
+
+
+def _folded(join: Callable[[Any, Any, Any], Any], builder: Any, count: int, lanes: Any) -> Any:
+    while count := count // 2:
+        halves = (_picked(builder, lanes, list(range(start, start + count))) for start in (0, count))
+        lanes = join(builder, *halves)
+    return builder.extract_element(lanes, INDEX(0))
+
+
+def _winner(sign: str, builder: Any, one: Any, other: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(sign, one, other), one, other)
+
+
+def _choose(builder: Any, count: int, chosen: Any, one: Any, other: Any) -> Any:
+    return builder.select(chosen, _spread(builder, one, count), _spread(builder, other, count))
+
+
+def _operate(name: str, builder: Any, count: int, one: Any, other: Any) -> Any:
+    pair = _spread(builder, one, count), _spread(builder, other, count)
+    if name in ARITHMETIC:
+        return getattr(builder, ARITHMETIC[name])(*pair)
+    return (builder.fcmp_unordered if name == "ne" else builder.fcmp_ordered)(COMPARISONS[name], *pair)
+
+
+RUN, FLOAT, WHOLE, COUNT = types.Array, types.Float, types.Integer, types.IntegerLiteral
+PAIRS = [(Vector, Vector), (Vector, FLOAT), (FLOAT, Vector)]
+# For each primitive: its result, its instructions (given a builder and the count), and what it accepts.
+PRIMITIVES: dict[str, tuple[Any, ...]] = {
+    "load": (Vector, lambda b, n, run, at, _: b.load(_address(b, run, at, n), align=8), (RUN, WHOLE, COUNT)),
+    "load_rest": (Vector, _load_rest, (RUN, WHOLE, COUNT)),
+    "store": (
+        types.none,
+        lambda b, n, run, at, v: b.store(v, _address(b, run, at, n), 8),
+        (RUN, WHOLE, Vector),
+    ),
+    "repeated": (Vector, lambda b, n, value, _: _spread(b, value, n), (FLOAT, COUNT)),
+    "where": (Vector, _choose, *((Vector, *pair) for pair in [*PAIRS, (FLOAT, FLOAT)])),
+    "rounded": (Vector, partial(_each, "rint"), (Vector,)),
+    "root": (Vector, partial(_each, "sqrt"), (Vector,)),
+    "smallest": (types.float64, partial(_folded, partial(_winner, "<")), (Vector,)),
+    "largest": (types.float64, partial(_folded, partial(_winner, ">")), (Vector,)),
+    "added_up": (types.float64, partial(_folded, ir.IRBuilder.fadd), (Vector,)),
+    "as_bits": (types.int64, lambda b, n, v: b.zext(b.bitcast(v, ir.IntType(n)), ir.IntType(64)), (Vector,)),
+    "lowest_bit": (types.int64, lambda b, n, bits: b.cttz(bits, cgutils.true_bit), (WHOLE,)),
+}
+
+
+@cache
+def compiled(primitive: Callable[..., Any]) -> Any:
+    """The type by which numba calls one of the functions of `engine.lanes`."""
+    return _define(primitive, *PRIMITIVES[primitive.__name__])
+
+
+def _define(function: Any, result: Any, emit: Callable[..., Any], *kinds: Any) -> Any:
+    """`result` is a type, or makes one from the count. `kinds` are the lists of arguments to accept."""
+
+    def count_of(arguments: Any) -> int | None:
+        counts = (each.count for each in arguments if isinstance(each, Vector))
+        return next(counts, getattr(arguments[-1], "literal_value", None))
+
+    class Typing(AbstractTemplate):
+        key, prefer_literal = function, True
+
+        def generic(self, arguments: Any, _: Any) -> Any:
+            if not any(_accepts(each, arguments) for each in kinds):
+                return None
+            return signature(
+                result if isinstance(result, types.Type) else result(count_of(arguments)), *arguments
+            )
+
+    def lower(context: Any, builder: Any, called: Any, values: Any) -> Any:
+        given = [
+            context.make_array(kind)(context, builder, value) if isinstance(kind, types.Array) else value
+            for kind, value in zip(called.args, values, strict=True)
+        ]
+        made = emit(builder, count_of(called.args), *given)
+        return context.get_dummy_value() if result is types.none else made
+
+    for each in kinds:
+        numba.lower_builtin(function, *each)(lower)
+    infer_global(function, types.Function(Typing))
+    registry.cpu_target.target_context.refresh()
+    return types.Function(Typing)
+
+
+def _accepts(kinds: Any, arguments: Any) -> bool:
+    # A view with gaps can't be loaded as a run.
+    return len(kinds) == len(arguments) and all(
+        isinstance(given, kind) and getattr(given, "layout", "C") == "C"
+        for kind, given in zip(kinds, arguments, strict=True)
+    )
+
+
+_define(abs, Vector, partial(_each, "fabs"), (Vector,))
+for _name in ARITHMETIC:
+    for _form in (f"__{_name}__", f"__i{_name}__"):
+        _truths = partial(Vector, truths=_name in ("and", "or"))
+        _define(getattr(operator, _form), _truths, partial(_operate, _name), *PAIRS)
+for _name in COMPARISONS:
+    _define(getattr(operator, _name), partial(Vector, truths=True), partial(_operate, _name), *PAIRS)
