@@ -13,10 +13,9 @@ from engine.learners.linear.least_squares import (
     KEEP_ALL,
     WEAKEST_FIRST,
     Recipe,
-    apply_linear,
     least_squares,
 )
-from engine.learners.linear.reporting import by_name
+from engine.learners.linear.planes import by_name, heights
 from engine.lines import Line
 from engine.lines.functions import REGRESSION_BY_LU
 from engine.printing import padded
@@ -59,9 +58,7 @@ class LinearModel(Model):
     line: Line
 
     def predict(self, data: Dataset) -> Floats:
-        fitted = np.empty(len(data))
-        apply_linear(np.ascontiguousarray(self.encoding.apply(data).T), self.coefficients, fitted)
-        return fitted[:, None]
+        return heights(self.coefficients, self.encoding.apply(data))[:, None]
 
     def describe(self) -> str:
         terms = [

@@ -8,9 +8,9 @@ from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.learners.base import Learner, Model
-from engine.learners.linear.encoding import Encoding, encode, inputs
+from engine.learners.linear.encoding import Encoding, class_last, encode
 from engine.learners.linear.multinomial import Task, log_odds, probabilities
-from engine.learners.linear.reporting import by_name
+from engine.learners.linear.planes import by_name
 from engine.learners.linear.steadiness import doubt
 from engine.learners.linear.trial import tried_on
 from engine.lines import Line
@@ -42,7 +42,7 @@ class Logistic(Learner):
         if np.abs(data.values).max() > 1e150:
             raise EngineError("Logistic can't square values this large. Rescale the attributes first.")
         task = Task(
-            inputs=inputs(data),
+            inputs=class_last(data)[:, :-1].copy(),
             classes=data.targets.astype(np.int64),
             weights=data.weights,
             class_count=data.class_count,
@@ -63,7 +63,7 @@ class LogisticModel(Model):
     line: Line
 
     def predict(self, data: Dataset) -> Floats:
-        return probabilities(log_odds(self.coefficients, self.encoding.apply(data)))
+        return probabilities(log_odds(self.coefficients, self.encoding.apply(data)[:, :-1]))
 
     def describe(self) -> str:
         names, labels = self.encoding.names, self.labels[:-1]

@@ -10,7 +10,7 @@ from engine.data.dataset import Dataset
 from engine.learners.base import Learner, Model, TreeNode
 from engine.learners.linear.encoding import Encoding, class_last, encode
 from engine.learners.linear.least_squares import WEAKEST_FIRST, Recipe
-from engine.learners.linear.reporting import by_name
+from engine.learners.linear.planes import by_name
 from engine.learners.model_trees.building import Plan, build, predict_by_leaves, smooth
 from engine.learners.trees.flat import TOLERANCE, Tree
 from engine.learners.trees.text import tree_node, tree_text, walk

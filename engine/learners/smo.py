@@ -8,9 +8,10 @@ import numpy as np
 from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
+from engine.filters.columns import selected
 from engine.learners.base import Learner, Model
-from engine.learners.linear.encoding import Encoding, encode, inputs
-from engine.learners.linear.reporting import by_name
+from engine.learners.linear.encoding import Encoding, class_last, encode
+from engine.learners.linear.planes import by_name
 from engine.learners.linear.trial import tried_on
 from engine.learners.svm.kernels import Kernel
 from engine.learners.svm.pairs import Pair, Pairing
@@ -53,13 +54,13 @@ class SMO(Learner):
             raise EngineError(f"SMO can't use the date attribute {dates[0]!r}. Remove it first.")
         if not data.weights.all():
             data = data.take(np.flatnonzero(data.weights))
-        encoding, data = encode("SMO", data, FILTERS + SCALINGS[self.scaling], line)
+        encoding, encoded = encode("SMO", data, FILTERS + SCALINGS[self.scaling], line)
         formula = self.kernel.formula()
         linear = (
             not formula.radial and formula.power == 1 and not (formula.offset and CURVED_LOWER_ORDER.on(line))
         )
         pairing = Pairing(
-            data=data,
+            data=selected(encoded, [encoded.class_column]).data,
             complexity=self.complexity,
             settings=Settings(formula, linear, float(self.tolerance), float(self.epsilon)),
             seed=self.shuffle_seed,
@@ -67,12 +68,14 @@ class SMO(Learner):
             folds=self.folds,
             line=line,
         )
-        return Machines(self, encoding, pairing, pairing.train(inputs(data)))
+        return Machines(self, data, encoding, pairing, pairing.train(class_last(encoded)))
 
 
 @dataclass(frozen=True)
 class Machines(Model):
     scheme: SMO
+    training: Dataset
+    """Before encoding, which can make it many times larger."""
     encoding: Encoding
     pairing: Pairing
     pairs: list[Pair]
@@ -118,4 +121,5 @@ class Machines(Model):
         return facts
 
     def instability(self, test: Dataset) -> str | None:
-        return doubt(self.pairing, self.pairs, tried_on(test, self.encoding))
+        table = self.encoding.apply(self.training.labelled())
+        return doubt(self.pairing, table, self.pairs, tried_on(test, self.encoding))

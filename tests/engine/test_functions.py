@@ -13,9 +13,10 @@ from engine.experiment import run
 from engine.learners.base import Learner
 from engine.learners.linear.solvers import solve_by_cholesky, solve_by_lu
 from engine.learners.model_trees.splits import best_split
+from engine.learners.model_trees.sweeps import sweeps_of
 from engine.learners.svm.gram import Formula
 from engine.learners.svm.machine import trained
-from engine.learners.svm.training import Settings, train
+from engine.learners.svm.training import Problem, Settings, train
 from engine.lines import Line
 from engine.progress import watched
 from engine.schemes.parse import parse_scheme
@@ -86,7 +87,7 @@ def test_the_split_is_the_best_of_all_that_are_allowed(seed):
             if keys[left - 1] < keys[left]:
                 cost = left * targets[:left].var() ** 0.2 + (size - left) * targets[left:].var() ** 0.2
                 candidates.append((cost, attribute, (keys[left - 1] + keys[left]) / 2))
-    split = best_split(columns, np.arange(size), 1e-6)
+    split = best_split(sweeps_of(columns.T.copy()), 0, np.arange(size), 1e-6)
     assert (split.attribute, split.threshold) == min(candidates)[1:]
 
 
@@ -136,15 +137,16 @@ def test_a_machine_meets_the_conditions_for_an_optimum(formula, linear):
     points = rng.integers(0, 5, (120, 3)) / 4
     signs = np.where(points.sum(axis=1) + rng.normal(0, 0.3, 120) > 1.5, 1.0, -1.0)
     caps = rng.choice([0.5, 2.0], 120)
-    machine = trained(points, signs, caps, Settings(formula, linear, 1e-3, 1e-12))
+    problem = Problem(np.column_stack([points, signs]), caps, Settings(formula, linear, 1e-3, 1e-12))
+    machine, coefficients = trained(problem, np.arange(120), 1), train(problem, np.arange(120), 1)[0]
     if formula.radial:
         gram = np.exp(-formula.power * ((points[:, None] - points) ** 2).sum(axis=2))
     else:
         gram = (points @ points.T + formula.offset) ** formula.power
-    outputs = gram @ machine.coefficients + machine.plane[-1]
-    alphas, margins = machine.coefficients * signs, outputs * signs
-    assert machine.outputs(points) == pytest.approx(outputs)
-    assert machine.coefficients.sum() == pytest.approx(0, abs=1e-9)
+    outputs = gram @ coefficients + machine.plane[-1]
+    alphas, margins = coefficients * signs, outputs * signs
+    assert machine.outputs(problem.table) == pytest.approx(outputs)
+    assert coefficients.sum() == pytest.approx(0, abs=1e-9)
     assert ((alphas >= 0) & (alphas <= caps)).all()
     assert (margins[alphas < caps] > 1 - 2e-3).all()
     assert (margins[alphas > 0] < 1 + 2e-3).all()
@@ -212,10 +214,11 @@ def test_unusable_data_is_refused_with_its_cause(scheme, attributes, rows, cause
 
 def test_smo_can_be_cancelled_within_a_pair_of_classes():
     rng = np.random.default_rng(0)
-    points, signs = rng.random((20_000, 2)), rng.choice([-1.0, 1.0], 20_000)
+    made = np.column_stack([rng.random((20_000, 2)), rng.integers(2, size=20_000)])
+    problem = Problem(made, np.ones(20_000), Settings(Formula(False, 1.0), True, 1e-3, 1e-12))
 
     def cancel(fraction):
         raise CancelledError
 
     with watched(cancel), pytest.raises(CancelledError):
-        train(points, signs, np.ones(20_000), Settings(Formula(False, 1.0), True, 1e-3, 1e-12))
+        train(problem, np.arange(20_000), 1)

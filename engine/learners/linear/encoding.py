@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-import numpy as np
-
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
@@ -23,17 +21,14 @@ class Encoding:
     def apply(self, data: Dataset) -> Floats:
         for stage in self.stages:
             data = stage(data)
-        return inputs(data)
-
-
-def inputs(data: Dataset) -> Floats:
-    """A row for each instance, without its class."""
-    return data.values.take(np.array(_input_columns(data), np.int64), axis=1)
+        return class_last(data)
 
 
 def class_last(data: Dataset) -> Floats:
-    """A row for each attribute, and the class last."""
-    return np.ascontiguousarray(data.values.T[[*_input_columns(data), data.class_column]])
+    """The table that linear schemes read: a row for each instance, which ends with its class."""
+    if data.class_column == len(data.attributes) - 1:
+        return data.values
+    return data.values.take([*_input_columns(data), data.class_column], axis=1)
 
 
 def encode(scheme: str, data: Dataset, filters: Sequence[str], line: Line) -> tuple[Encoding, Dataset]:

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import fused, kernel, lean
-from engine.learners.linear.normal_equations import Equations, equations_of, solve
+from engine.kernel import fused, inner, kernel, lean
+from engine.lanes import load, repeated, store, whole_runs
+from engine.learners.linear.normal_equations import Equations, blank_equations, set_up, solve
 
 WEAKEST_FIRST, KEEP_ALL, GREEDY = 0, 1, 2
 COLLINEAR = 1.5
 """A standardised coefficient above this is taken as a sign of collinearity."""
+RUN = 32
 
 
 class Recipe(NamedTuple):
@@ -20,48 +22,77 @@ class Recipe(NamedTuple):
     old_arithmetic: bool
 
 
+class Regression(NamedTuple):
+    """A fit, and room to make it in. It serves for any table that is no larger than it was made for."""
+
+    plane: Floats
+    kept: Bools
+    equations: Equations
+    trial: Floats
+    squares: Floats
+    runs: Floats
+    """The table again, flattened by run of instances, column and place in the run."""
+
+
+@inner
+def blank_regression(size: int, width: int, recipe: Recipe) -> Regression:
+    padded, equations = whole_runs(size, RUN), blank_equations(width, recipe.old_arithmetic)
+    plane, kept = np.empty(width), np.empty(width - 1, np.bool_)
+    return Regression(plane, kept, equations, np.empty(width), np.empty(RUN), np.zeros(padded * width))
+
+
 @kernel
-def least_squares(columns: Floats, weights: Floats, recipe: Recipe) -> tuple[Floats, Bools]:
-    """The coefficients, with the intercept last, and which attributes were kept."""
-    equations = equations_of(columns, weights, recipe.old_arithmetic)
-    kept = np.empty(len(columns) - 1, np.bool_)
+def least_squares(table: Floats, weights: Floats, recipe: Recipe) -> tuple[Floats, Bools]:
+    """The plane, and which attributes were kept. `table` has at least one row."""
+    regression = blank_regression(len(table), table.shape[1], recipe)
+    regress(regression, table, weights, recipe)
+    return regression.plane, regression.kept
+
+
+@lean
+def regress(regression: Regression, table: Floats, weights: Floats, recipe: Recipe) -> None:
+    size, width = table.shape
+    equations, plane, kept = regression.equations, regression.plane[:width], regression.kept[: width - 1]
+    set_up(equations, table, weights)
     for column in range(len(kept)):
         kept[column] = equations.deviations[column] != 0
-    coefficients = solve(equations, kept, recipe.ridge)
-    while recipe.drop_collinear:
-        _, strongest = _extremes(equations, coefficients, kept)
-        if strongest < 0:
+    while True:
+        solve(equations, kept, recipe.ridge, plane)
+        _, strongest = _extremes(equations, plane, kept)
+        if strongest < 0 or not recipe.drop_collinear:
             break
         kept[strongest] = False
-        coefficients = solve(equations, kept, recipe.ridge)
     if recipe.selection != KEEP_ALL:
-        coefficients = _simplify(columns, equations, coefficients, kept, recipe)
-    return coefficients, kept
+        for row in range(size):
+            cells = regression.runs[(row - row % RUN) * width + row % RUN :]
+            for column in range(width):
+                cells[column * RUN] = table[row, column]
+        _simplify(regression, size, plane, kept, recipe)
 
 
-@kernel
-def _simplify(columns: Floats, equations: Equations, best: Floats, kept: Bools, recipe: Recipe) -> Floats:
-    terms = 1
+@fused
+def _simplify(regression: Regression, size: int, plane: Floats, kept: Bools, recipe: Recipe) -> None:
+    equations, trial, terms = regression.equations, regression.trial[: len(plane)], 1
     for column in range(len(kept)):
         terms += kept[column]
-    freedom = columns.shape[1] - terms
-    fitted = np.empty(columns.shape[1])
-    full_error = _squared_error(columns, best, fitted)
+    freedom, full_error = size - terms, _squared_error(regression, size, plane)
     best_score = freedom + 2.0 * terms
     while True:
         terms -= 1
-        weakest, _ = _extremes(equations, best, kept)
+        weakest, _ = _extremes(equations, plane, kept)
         dropped = -1
         for column in range(len(kept)):
             if kept[column] and (recipe.selection == GREEDY or column == weakest):
                 kept[column] = False
-                trial = solve(equations, kept, recipe.ridge)
+                solve(equations, kept, recipe.ridge, trial)
                 kept[column] = True
-                score = _squared_error(columns, trial, fitted) / full_error * freedom + 2 * terms
+                score = _squared_error(regression, size, trial) / full_error * freedom + 2 * terms
                 if score < best_score:
-                    best, best_score, dropped = trial, score, column
+                    best_score, dropped = score, column
+                    for place in range(len(plane)):
+                        plane[place] = trial[place]
         if dropped < 0:
-            return best
+            return
         kept[dropped] = False
 
 
@@ -72,7 +103,7 @@ def _extremes(equations: Equations, coefficients: Floats, kept: Bools) -> tuple[
     least, most = 0.0, COLLINEAR
     for column in range(len(kept)):
         if kept[column]:
-            size = abs(coefficients[column] * equations.deviations[column] / equations.deviations[-1])
+            size = abs(coefficients[column] * equations.deviations[column] / equations.deviations[len(kept)])
             if weakest < 0 or size < least:
                 weakest, least = column, size
             if size > most:
@@ -81,26 +112,16 @@ def _extremes(equations: Equations, coefficients: Floats, kept: Bools) -> tuple[
 
 
 @fused
-def _squared_error(columns: Floats, coefficients: Floats, fitted: Floats) -> float:
-    apply_linear(columns, coefficients, fitted)
-    total, last = 0.0, len(columns) - 1
-    for row in range(len(fitted)):
-        error = fitted[row] - columns[last, row]
-        total += error * error
+def _squared_error(regression: Regression, size: int, plane: Floats) -> float:
+    """Each instance's terms are added up as in `planes.height`."""
+    total, last = 0.0, len(plane) - 1
+    for first in range(0, size, RUN):
+        cells, fitted = regression.runs[first * len(plane) :], repeated(0.0, RUN)
+        for column in range(last):
+            if plane[column]:
+                fitted += plane[column] * load(cells, column * RUN, RUN)
+        errors = fitted + plane[last] - load(cells, last * RUN, RUN)
+        store(regression.squares, 0, errors * errors)
+        for place in range(min(RUN, size - first)):
+            total += regression.squares[place]
     return total
-
-
-@lean
-def apply_linear(columns: Floats, coefficients: Floats, fitted: Floats) -> None:
-    """Add up each instance's terms in the order of the attributes, and the intercept last."""
-    last = len(coefficients) - 1
-    for row in range(len(fitted)):
-        fitted[row] = 0.0
-    for column in range(last):
-        coefficient = coefficients[column]
-        if coefficient != 0:
-            for row in range(len(fitted)):
-                fitted[row] += coefficient * columns[column, row]
-    intercept = coefficients[last]
-    for row in range(len(fitted)):
-        fitted[row] += intercept

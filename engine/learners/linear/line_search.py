@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.arrays import Floats
 from engine.kernel import fused
 from engine.learners.linear.likelihood import Likelihood, loss_and_gradient
+from engine.learners.linear.planes import dot
 
 NEGLIGIBLE = 2.0**-26
 """The square root of the machine's precision."""
@@ -27,14 +28,6 @@ class Trial(NamedTuple):
     step: float
     loss: float
     slope: float
-
-
-@fused
-def dot(first: Floats, second: Floats) -> float:
-    total = 0.0
-    for place in range(len(first)):
-        total += first[place] * second[place]
-    return total
 
 
 @fused

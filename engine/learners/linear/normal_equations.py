@@ -1,7 +1,7 @@
 """One pass over the data gives the sums from which a regression on any subset of attributes follows.
 
-Data comes as `columns`: a row for each attribute, and the class last. Every sum runs in the order of
-the instances; speed comes from advancing four sums at once, never from regrouping one.
+Every sum runs in the order of the instances; speed comes from advancing many sums at once, never from
+regrouping one.
 """
 
 import math
@@ -9,107 +9,140 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.kernel import fused, kernel
+from engine.arrays import Bools, Floats, Ints
+from engine.kernel import fused, inner, lean
+from engine.lanes import load, load_rest, repeated, store, whole_runs
 from engine.learners.linear.solvers import solve_by_cholesky, solve_by_lu
+
+RUN = 8
+BLOCK = 64
+"""Instances that are standardised together, and stay in the processor's cache until they are used."""
 
 
 class Equations(NamedTuple):
+    """Made once with room to spare, because a model tree fits hundreds of small regressions."""
+
     means: Floats
     deviations: Floats
     products: Floats
     """The upper triangle of the standardised, weighted cross-products. The last column is with the class."""
-    by_lu: bool
+    old_arithmetic: bool
+    design: Floats
+    chosen: Ints
+    matrix: Floats
+    answer: Floats
 
 
-@kernel
-def equations_of(columns: Floats, weights: Floats, old_arithmetic: bool) -> Equations:
-    width, size = columns.shape
-    means, deviations = np.zeros(width), np.zeros(width)
-    _moments(columns, weights, old_arithmetic, means, deviations)
-    roots = np.empty(size)
-    for row in range(size):
-        roots[row] = math.sqrt(weights[row])
-    design = np.empty((width, size))
-    for column in range(width):
-        centre, scale = (means[column], deviations[column]) if column < width - 1 else (0.0, 1.0)
-        for row in range(size):
-            design[column, row] = (columns[column, row] - centre) / scale * roots[row]
-    products = np.zeros((width, width))
-    _cross_products(design, products)
-    return Equations(means, deviations, products, old_arithmetic)
+@inner
+def blank_equations(width: int, old_arithmetic: bool) -> Equations:
+    size = whole_runs(width, RUN)
+    return Equations(
+        np.empty(size),
+        np.empty(size),
+        np.empty((size, size)),
+        old_arithmetic,
+        np.empty((BLOCK, size)),
+        np.empty(size, np.int64),
+        np.empty((size, size)),
+        np.empty(size),
+    )
 
 
 @fused
-def _moments(columns: Floats, weights: Floats, by_squares: bool, means: Floats, deviations: Floats) -> None:
+def set_up(equations: Equations, table: Floats, weights: Floats) -> None:
+    """`table` has a row for each instance, which ends with its class."""
+    means, deviations, design, width = equations.means, equations.deviations, equations.design, table.shape[1]
+    _moments(table, weights, equations.old_arithmetic, means, deviations, equations.answer)
+    for column in range(whole_runs(width, RUN)):
+        for start in range(0, width, RUN):
+            store(equations.products[column], start, repeated(0.0, RUN))
+    # The class alone is left as it is.
+    mean, deviation = means[width - 1], deviations[width - 1]
+    means[width - 1], deviations[width - 1] = 0.0, 1.0
+    for first in range(0, len(table), BLOCK):
+        count = min(BLOCK, len(table) - first)
+        for row in range(count):
+            weight = math.sqrt(weights[first + row])
+            for start in range(0, width, RUN):
+                centred = load_rest(table[first + row], start, RUN) - load(means, start, RUN)
+                store(design[row], start, centred / load(deviations, start, RUN) * weight)
+        _add_products(design, count, width, equations.products)
+    means[width - 1], deviations[width - 1] = mean, deviation
+
+
+@fused
+def _moments(
+    table: Floats, weights: Floats, by_squares: bool, means: Floats, deviations: Floats, sums: Floats
+) -> None:
     """The variance is from the sum of squares, or else by West's running update."""
-    width, size = columns.shape
+    size, width = table.shape
+    for start in range(0, width, RUN):
+        store(means, start, load_rest(table[0], start, RUN))
+        store(deviations, start, repeated(0.0, RUN))
+        store(sums, start, repeated(0.0, RUN))
     total = 0.0
     for row in range(size):
         weight = weights[row]
         total += weight
-        for column in range(width):
-            value = columns[column, row]
+        for start in range(0, width, RUN):
+            values, spread = load_rest(table[row], start, RUN), load(deviations, start, RUN)
+            store(sums, start, load(sums, start, RUN) + weight * values)
             if by_squares:
-                deviations[column] += weight * value * value
-            elif row == 0:
-                means[column] = value
-            else:
-                step = weight * (value - means[column])
-                means[column] += step / total
-                deviations[column] += step * (value - means[column])
+                store(deviations, start, spread + weight * values * values)
+            elif row:
+                step = weight * (values - load(means, start, RUN))
+                moved = load(means, start, RUN) + step / total
+                store(means, start, moved)
+                store(deviations, start, spread + step * (values - moved))
     for column in range(width):
-        summed = 0.0
-        for row in range(size):
-            summed += weights[row] * columns[column, row]
-        means[column] = summed / total if total > 0 else 0.0
-        spread = deviations[column] - (summed * summed / total if by_squares else 0.0)
+        means[column] = sums[column] / total if total > 0 else 0.0
+        scatter = deviations[column] - (sums[column] * sums[column] / total if by_squares else 0.0)
         if total > 1:
-            deviations[column] = math.sqrt(max(spread, 0.0) / (total - 1))
+            deviations[column] = math.sqrt(max(scatter, 0.0) / (total - 1))
         else:
             deviations[column] = 0.0 if by_squares or size == 1 else np.nan
 
 
 @fused
-def _cross_products(design: Floats, products: Floats) -> None:
-    last = len(design) - 1
-    for column in range(last):
-        for a in range(column, last + 1, 4):
-            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
-            with_a = with_b = with_c = with_d = 0.0
-            for row in range(design.shape[1]):
-                value = design[column, row]
-                with_a += value * design[a, row]
-                with_b += value * design[b, row]
-                with_c += value * design[c, row]
-                with_d += value * design[d, row]
-            products[column, a], products[column, b] = with_a, with_b
-            products[column, c], products[column, d] = with_c, with_d
+def _add_products(design: Floats, count: int, width: int, products: Floats) -> None:
+    """Four rows of `products` at a time, so that no addition waits for the one before."""
+    for a in range(0, width - 1, 4):
+        b, c, d = a + 1, a + 2, a + 3
+        for start in range(a - a % RUN, width, RUN):
+            with_a, with_b = load(products[a], start, RUN), load(products[b], start, RUN)
+            with_c, with_d = load(products[c], start, RUN), load(products[d], start, RUN)
+            for row in range(count):
+                factors, values = design[row, a:], load(design[row], start, RUN)
+                with_a, with_b = with_a + factors[0] * values, with_b + factors[1] * values
+                with_c, with_d = with_c + factors[2] * values, with_d + factors[3] * values
+            store(products[a], start, with_a)
+            store(products[b], start, with_b)
+            store(products[c], start, with_c)
+            store(products[d], start, with_d)
 
 
-@kernel
-def solve(equations: Equations, kept: Bools, ridge: float) -> Floats:
-    """A coefficient for each attribute, 0 unless it is kept, and then the intercept."""
-    last = len(kept)
-    chosen, count = np.empty(last, np.int64), 0
+@lean
+def solve(equations: Equations, kept: Bools, ridge: float, plane: Floats) -> None:
+    """Fill `plane` with a coefficient for each attribute, 0 unless it is kept, and then the intercept."""
+    chosen, matrix, last, count = equations.chosen, equations.matrix, len(kept), 0
     for column in range(last):
-        chosen[count] = column
+        chosen[count], plane[column] = column, 0.0
         count += kept[column]
-    matrix, answer = np.empty((count, count)), np.empty(count)
+    answer = equations.answer[:count]
     while True:
         for row in range(count):
+            products = equations.products[chosen[row]]
             for column in range(row, count):
-                matrix[row, column] = matrix[column, row] = equations.products[chosen[row], chosen[column]]
+                matrix[row, column] = matrix[column, row] = products[np.uint64(chosen[column])]
             matrix[row, row] += ridge
-            answer[row] = equations.products[chosen[row], last]
-        if solve_by_lu(matrix, answer) if equations.by_lu else solve_by_cholesky(matrix, answer):
+            answer[row] = products[last]
+        if solve_by_lu(matrix, answer) if equations.old_arithmetic else solve_by_cholesky(matrix, answer):
             break
         # Rounding swallowed the ridge, or there was none.
         ridge = ridge * 10 if ridge > 0 else 1e-8
-    coefficients = np.zeros(last + 1)
-    coefficients[last] = equations.means[last]
+    intercept = equations.means[last]
     for place in range(count):
         column = chosen[place]
-        coefficients[column] = answer[place] / equations.deviations[column]
-        coefficients[last] -= coefficients[column] * equations.means[column]
-    return coefficients
+        plane[column] = answer[place] / equations.deviations[column]
+        intercept -= plane[column] * equations.means[column]
+    plane[last] = intercept

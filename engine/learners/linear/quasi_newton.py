@@ -11,7 +11,8 @@ import numpy as np
 from engine.arrays import Floats
 from engine.kernel import fused, kernel
 from engine.learners.linear.likelihood import Likelihood, loss_and_gradient
-from engine.learners.linear.line_search import NEGLIGIBLE, Ray, dot, relative_size, search_line
+from engine.learners.linear.line_search import NEGLIGIBLE, Ray, relative_size, search_line
+from engine.learners.linear.planes import dot
 
 
 @kernel

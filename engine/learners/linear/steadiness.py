@@ -21,18 +21,18 @@ COEFFICIENT_DRIFT = 2e-5
 TIE = 1e-8
 
 UNSETTLED = (
-    "Logistic's figures here depend on rounding, so a student's Weka may print different ones. This happens "
+    "Logistic's figures here depend on rounding, so desktop Weka may print different ones. This happens "
     "when the attributes separate a class perfectly, or nearly so: the coefficients grow without settling. "
     "A ridge such as -R 0.01 usually cures it."
 )
 TIED = (
     "Logistic gives two classes, or two different test instances, the same probability but for rounding. "
-    "A student's Weka may break the tie the other way, which changes the ROC area or the number correct."
+    "Desktop Weka may break the tie the other way, which changes the ROC area or the number correct."
 )
 
 
 def doubt(task: Task, coefficients: Floats, test: Tried) -> str | None:
-    inputs, actual, held_out = test
+    inputs, actual, held_out = test.table[:, :-1], test.table[:, -1], test.held_out
     scores = log_odds(coefficients, inputs)
     chances = probabilities(scores)
     generator = np.random.default_rng(0)

@@ -8,12 +8,11 @@ from engine.learners.linear.encoding import Encoding
 
 
 class Tried(NamedTuple):
-    inputs: Floats
-    actual: Floats
+    table: Floats
     held_out: bool
     """A model tried on a held-out part of the data is never shown, so only its predictions matter."""
 
 
 def tried_on(test: Dataset, encoding: Encoding) -> Tried:
     held_out = test.origin is not None and len(test) < len(test.origin[0])
-    return Tried(encoding.apply(test), test.targets, held_out)
+    return Tried(encoding.apply(test), held_out)

@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import fused, kernel
-from engine.learners.linear.least_squares import Recipe, apply_linear, least_squares
+from engine.kernel import fused, inner, kernel, lean
+from engine.learners.linear.least_squares import Recipe, Regression, blank_regression, regress
+from engine.learners.linear.planes import height
 from engine.learners.model_trees.splits import best_split, deviation
+from engine.learners.model_trees.sweeps import divide, sweeps_of
 from engine.learners.trees.flat import AT_MOST, Tree, branch_out, new_tree, tree_with_room
 from engine.learners.trees.predict import descend
 
@@ -33,23 +35,35 @@ class Plan(NamedTuple):
     """Where coefficients slip one place along in a model of every attribute. See `SLIPPED_COEFFICIENTS`."""
 
 
+class Room(NamedTuple):
+    """Working space for one node's regression."""
+
+    regression: Regression
+    columns: Ints
+    cells: Floats
+    weights: Floats
+
+
 @kernel
-def build(columns: Floats, weights: Floats, rows: Ints, plan: Plan) -> tuple[Tree, Floats]:
+def build(table: Floats, weights: Floats, rows: Ints, plan: Plan) -> tuple[Tree, Floats]:
     """The tree, and each node's error as a part of the class's deviation."""
-    spread = deviation(columns[-1], rows)
-    tree, members = _grow(columns, rows, plan, spread)
+    size, width = table.shape
+    spread = deviation(table, rows)
+    tree, members = _grow(table, rows, plan, spread)
     nodes = tree.used[0]
-    tested = np.zeros((nodes, len(columns) - 1), np.bool_)
+    tested = np.zeros((nodes, width - 1), np.bool_)
     parameters, errors = np.zeros(nodes, np.int64), np.zeros(nodes)
+    regression = blank_regression(size, width, plan.recipe)
+    room = Room(regression, np.empty(width, np.int64), np.empty(size * width), np.empty(size))
     # Each row's error under the leaf that now holds it, and under the model last fitted.
-    residuals, own = np.empty(len(weights)), np.empty(len(weights))
+    residuals, own = np.empty(size), np.empty(size)
     for node in range(nodes - 1, -1, -1):
         rows, left = members[node], tree.first_child[node]
         if tree.branches[node] and not plan.constant_models:
-            for column in range(tested.shape[1]):
-                tested[node, column] = tested[left, column] or tested[left + 1, column]
+            for column in range(width - 1):
+                tested[node, column] = tested[left, column] | tested[left + 1, column]
             tested[node, tree.attribute[node]] = True
-        terms = _fit_model(columns, weights, rows, tested[node], plan, tree.counts[node], own)
+        terms = _fit_model(table, weights, rows, tested[node], plan, room, tree.counts[node], own)
         error = _root_mean_square(own, weights, rows)
         errors[node] = error / spread
         if tree.branches[node]:
@@ -64,64 +78,66 @@ def build(columns: Floats, weights: Floats, rows: Ints, plan: Plan) -> tuple[Tre
     return tree, errors
 
 
-@kernel
-def _grow(columns: Floats, rows: Ints, plan: Plan, spread: float) -> tuple[Tree, list[Ints]]:
+@inner
+def _grow(table: Floats, rows: Ints, plan: Plan, spread: float) -> tuple[Tree, list[Ints]]:
     """The unpruned tree, and the rows at each node."""
-    tree, members = new_tree(64, len(columns)), [rows]
+    tree, members, starts = new_tree(64, table.shape[1]), [rows], [0]
+    sweeps = sweeps_of(table)
     node = -1
     while (node := node + 1) < len(members):
         rows = members[node]
         tree.total[node] = len(rows)
-        if len(rows) < max(plan.min_instances, 4) or deviation(columns[-1], rows) < FLAT * spread:
+        if len(rows) < max(plan.min_instances, 4) or deviation(table, rows) < FLAT * spread:
             continue
-        split = best_split(columns, rows, plan.tolerance)
+        split = best_split(sweeps, starts[node], rows, plan.tolerance)
         if split.attribute < 0:
             continue
-        parted, middle = np.empty(len(rows), np.int64), 0
-        for row in rows:
-            middle += columns[split.attribute, row] <= split.threshold
+        parted = np.empty(len(rows), np.int64)
+        middle = divide(sweeps, starts[node], rows, split.attribute, split.threshold, parted)
         # Halfway between two neighbouring floats can round up to the greater.
         if middle == len(rows):
             continue
-        left, right = 0, middle
-        for row in rows:
-            if columns[split.attribute, row] <= split.threshold:
-                parted[left], left = row, left + 1
-            else:
-                parted[right], right = row, right + 1
         members.append(parted[:middle])
         members.append(parted[middle:])
+        starts.append(starts[node])
+        starts.append(starts[node] + middle)
         tree = tree_with_room(tree, 2)
         branch_out(tree, node, split.attribute, AT_MOST, split.threshold, 2)
     return tree, members
 
 
-@kernel
+@lean
 def _fit_model(
-    columns: Floats, weights: Floats, rows: Ints, allowed: Bools, plan: Plan, model: Floats, residuals: Floats
+    table: Floats,
+    weights: Floats,
+    rows: Ints,
+    allowed: Bools,
+    plan: Plan,
+    room: Room,
+    model: Floats,
+    residuals: Floats,
 ) -> int:
     """Fill `model` and `residuals` by regression on the allowed attributes. Returns the number of terms."""
-    chosen, width = np.empty(len(columns), np.int64), 0
-    for column in range(len(columns)):
+    chosen, width = room.columns, 0
+    for column in range(len(chosen)):
         chosen[width] = column
         width += column == len(allowed) or allowed[column]
-    subset, subset_weights = np.empty((width, len(rows))), np.empty(len(rows))
-    for place in range(len(rows)):
-        subset_weights[place] = weights[rows[place]]
+    subset = room.cells[: len(rows) * width].reshape(len(rows), width)
+    for place, row in enumerate(rows):
+        room.weights[place] = weights[row]
         for column in range(width):
-            subset[column, place] = columns[chosen[column], rows[place]]
-    coefficients, _ = least_squares(subset, subset_weights, plan.recipe)
-    if width == len(columns):
+            subset[place, column] = table[row, np.uint64(chosen[column])]
+    regress(room.regression, subset, room.weights, plan.recipe)
+    plane = room.regression.plane[:width]
+    if width == len(chosen):
         for column in range(width - 2, plan.slips_from - 1, -1):
-            coefficients[column] = coefficients[column - 1] if column > plan.slips_from else 0.0
+            plane[column] = plane[column - 1] if column > plan.slips_from else 0.0
     terms = 0
     for column in range(width):
-        model[chosen[column]] = coefficients[column]
-        terms += column == width - 1 or coefficients[column] != 0
-    fitted = np.empty(len(rows))
-    apply_linear(subset, coefficients, fitted)
-    for place in range(len(rows)):
-        residuals[rows[place]] = fitted[place] - subset[width - 1, place]
+        model[chosen[column]] = plane[column]
+        terms += column == width - 1 or plane[column] != 0
+    for place, row in enumerate(rows):
+        residuals[row] = height(plane, subset[place]) - subset[place, width - 1]
     return terms
 
 
@@ -159,13 +175,8 @@ def smooth(tree: Tree) -> None:
 
 
 @kernel
-def predict_by_leaves(tree: Tree, values: Floats) -> Floats:
-    """`values` has a row for each instance, with no class and nothing missing."""
-    size, width = values.shape
-    predictions = np.zeros((size, 1))
-    for row in range(size):
-        leaf = descend(tree, 0, values, row)
-        for column in range(width):
-            predictions[row, 0] += tree.counts[leaf, column] * values[row, column]
-        predictions[row, 0] += tree.counts[leaf, width]
+def predict_by_leaves(tree: Tree, table: Floats) -> Floats:
+    predictions = np.empty((len(table), 1))
+    for row in range(len(table)):
+        predictions[row, 0] = height(tree.counts[descend(tree, 0, table, row)], table[row])
     return predictions

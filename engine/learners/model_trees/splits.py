@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel, lean
-from engine.sorting import PENDING, quicksort
+from engine.kernel import fused, lean
+from engine.learners.model_trees.sweeps import Sweeps, sort_by
 
 CLEARLY_BETTER = 1e-6
 """A later attribute must beat an earlier one by this much."""
@@ -25,24 +25,15 @@ class Root(NamedTuple):
     """Of the number whose root it is."""
 
 
-@kernel
-def best_split(columns: Floats, rows: Ints, tolerance: float) -> Split:
-    """The attribute is -1 if there is none. Values within `tolerance` are never parted.
-
-    This sorts `rows` by each attribute in turn. One sort at the root would be quicker, but the order that
-    is left decides the rounding of the node's regression, and so which of two collinear attributes stays.
-    """
-    size, last = len(rows), len(columns) - 1
-    keys, targets, room = np.empty(size), np.empty(size), np.empty(PENDING, np.int64)
+@lean
+def best_split(sweeps: Sweeps, start: int, rows: Ints, tolerance: float) -> Split:
+    """The attribute is -1 if there is none. Values within `tolerance` are never parted."""
+    keys, targets = sweeps.keys[: len(rows)], sweeps.targets
     best = Split(-np.inf, -1, 0.0)
-    for attribute in range(last):
-        for place in range(size):
-            keys[place] = columns[attribute, rows[place]]
-        quicksort(keys, rows, size, room)
-        if keys[0] == keys[size - 1]:
+    for attribute in range(len(sweeps.list_of)):
+        sort_by(sweeps, start, rows, attribute)
+        if keys[0] == keys[-1]:
             continue
-        for place in range(size):
-            targets[place] = columns[last, rows[place]]
         gain, cut = _best_cut(keys, targets, tolerance, best.gain + CLEARLY_BETTER)
         if cut > 0:
             best = Split(gain, attribute, (keys[cut] + keys[cut + 1]) * 0.5)
@@ -109,10 +100,10 @@ def _variance(count: int, total: float, squares: float) -> float:
 
 
 @lean
-def deviation(targets: Floats, rows: Ints) -> float:
+def deviation(table: Floats, rows: Ints) -> float:
     """The standard deviation of these rows' class, dividing by n and ignoring weights."""
     total = squares = 0.0
     for row in rows:
-        total += targets[row]
-        squares += targets[row] * targets[row]
+        total += table[row, -1]
+        squares += table[row, -1] * table[row, -1]
     return math.sqrt(abs((squares - total * total / len(rows)) / len(rows))) if len(rows) > 1 else 0.0

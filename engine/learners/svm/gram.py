@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel, lean
+from engine.kernel import fused, inlined, inner, kernel, lean
+from engine.learners.linear.planes import dot
 
 CACHE_CELLS = 1 << 24
 """The most kernel values that one machine keeps: 128 MB, touched only as rows are filled."""
@@ -27,9 +28,11 @@ class Formula(NamedTuple):
 
 class Gram(NamedTuple):
     formula: Formula
-    points: Floats
+    table: Floats
+    points: Ints
+    """The rows of `table` that take part. A point is a place in this list."""
     columns: Floats
-    """`points`, transposed."""
+    """For filling rows: the points' values by attribute."""
     squares: Floats
     rows: Floats
     """NaN where a value is not known yet."""
@@ -38,17 +41,24 @@ class Gram(NamedTuple):
     filled: Ints
 
 
-@kernel
-def gram_of(formula: Formula, points: Floats) -> Gram:
-    size, width = points.shape
-    columns, squares, slots = np.empty((width, size)), np.zeros(size), np.empty(size, np.int64)
-    for row in range(size):
-        slots[row] = -1 if formula.radial else -1 - size // ROW_COST
-        for column in range(width):
-            columns[column, row] = points[row, column]
-            squares[row] += points[row, column] * points[row, column]
-    rows = np.empty((min(size, CACHE_CELLS // max(size, 1)), size))
-    return Gram(formula, points, columns, squares, rows, slots, np.zeros(1, np.int64))
+@inner
+def gram_of(formula: Formula, table: Floats, points: Ints, cached: bool) -> Gram:
+    size, width = len(points), table.shape[1] - 1
+    columns, squares, slots = np.empty((width * cached, size)), np.empty(size), np.empty(size, np.int64)
+    rows = np.empty((min(size, CACHE_CELLS // max(size, 1)) * cached, size))
+    gram = Gram(formula, table, points, columns, squares, rows, slots, np.zeros(1, np.int64))
+    for point in range(size):
+        values = values_of(gram, point)
+        slots[point] = -1 if formula.radial else -1 - size // ROW_COST
+        squares[point] = dot(values, values)
+        for column in range(len(columns)):
+            columns[column, point] = values[column]
+    return gram
+
+
+@inlined
+def values_of(gram: Gram, point: int) -> Floats:
+    return gram.table[np.uint64(gram.points[np.uint64(point)]), :-1]
 
 
 @fused
@@ -82,7 +92,7 @@ def along(gram: Gram, point: int, vector: int) -> float:
     return value
 
 
-@fused
+@lean
 def _computed(gram: Gram, other: int, vector: int) -> float:
     if gram.slots[vector] < -1:
         gram.slots[vector] += 1
@@ -90,9 +100,7 @@ def _computed(gram: Gram, other: int, vector: int) -> float:
         _open_row(gram, vector)
     value = float(gram.rows[gram.slots[other], vector]) if gram.slots[other] >= 0 else np.nan
     if math.isnan(value):
-        product = 0.0
-        for column in range(gram.points.shape[1]):
-            product += gram.points[other, column] * gram.points[vector, column]
+        product = dot(values_of(gram, other), values_of(gram, vector))
         value = from_product(gram.formula, product, gram.squares[other], gram.squares[vector])
     if gram.slots[vector] >= 0:
         gram.rows[gram.slots[vector], other] = value
@@ -105,7 +113,7 @@ def _open_row(gram: Gram, vector: int) -> None:
     gram.slots[vector] = gram.filled[0]
     gram.filled[0] += 1
     if not gram.formula.radial:
-        _fill_row(gram, gram.points[vector], row)
+        _fill_row(gram, values_of(gram, vector), row)
         return
     for other in range(len(row)):
         row[other] = np.nan
@@ -127,12 +135,12 @@ def _fill_row(gram: Gram, vector: Floats, row: Floats) -> None:
 
 
 @kernel
-def weighted_sums(formula: Formula, vectors: Floats, coefficients: Floats, points: Floats) -> Floats:
-    """For each point, its kernels with the vectors, each times its coefficient."""
-    gram = gram_of(formula, points)
-    sums, row = np.zeros(len(points)), np.empty(len(points))
+def weighted_sums(formula: Formula, vectors: Floats, coefficients: Floats, table: Floats) -> Floats:
+    """For each instance, its kernels with the vectors, each times its coefficient."""
+    gram = gram_of(formula, table, np.arange(len(table)), True)
+    sums, row = np.zeros(len(table)), np.empty(len(table))
     for vector in range(len(vectors)):
-        _fill_row(gram, vectors[vector], row)
-        for other in range(len(points)):
+        _fill_row(gram, vectors[vector, :-1], row)
+        for other in range(len(table)):
             sums[other] += coefficients[vector] * row[other]
     return sums

@@ -1,40 +1,36 @@
 """One trained machine, which tells two classes apart. Its output is positive for the second."""
 
-from dataclasses import dataclass
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.errors import EngineError
-from engine.learners.linear.least_squares import apply_linear
+from engine.learners.linear.planes import heights
 from engine.learners.svm.gram import weighted_sums
-from engine.learners.svm.training import Settings, train
+from engine.learners.svm.training import Problem, Settings, train
 from engine.lines import Line
 from engine.printing import padded, printed
 
 
-@dataclass(frozen=True)
-class Machine:
+class Machine(NamedTuple):
     settings: Settings
-    points: Floats
-    coefficients: Floats
-    """Each training point's multiplier, with its class's sign."""
-    support: Ints
-    """A curved machine's support vectors, in the order in which they are summed."""
     plane: Floats
     """A linear machine's weights, and last, for any machine, the constant term."""
+    support_count: int
+    vectors: Floats
+    """A curved machine's support vectors, in the order in which they are summed."""
+    coefficients: Floats
+    """Their multipliers, each with its class's sign."""
+    places: Ints
+    """Where they came in training, which is the order in which they are printed."""
 
-    def outputs(self, points: Floats) -> Floats:
+    def outputs(self, table: Floats) -> Floats:
         if self.settings.linear:
-            outputs = np.empty(len(points))
-            apply_linear(np.ascontiguousarray(points.T), self.plane, outputs)
-            return outputs
-        vectors, coefficients = self.points[self.support], self.coefficients[self.support]
-        return weighted_sums(self.settings.formula, vectors, coefficients, points) + float(self.plane[-1])
-
-    @property
-    def support_count(self) -> int:
-        return int(np.count_nonzero(self.coefficients))
+            return heights(self.plane, table)
+        sums = weighted_sums(self.settings.formula, self.vectors, self.coefficients, table)
+        return sums + float(self.plane[-1])
 
     def describe(self, names: list[str], line: Line) -> str:
         constant = float(self.plane[-1])
@@ -49,9 +45,9 @@ class Machine:
             ]
             heading = "BinarySMO\n\nMachine linear: showing attribute weights, not support vectors.\n\n"
             return heading + "   " * bool(terms) + " + ".join(terms) + last
-        support = np.flatnonzero(self.coefficients)
+        support = self.places.argsort()
         # Scaled values repeat, and printing them is most of the work.
-        values, places = np.unique(self.points[support], return_inverse=True)
+        values, places = np.unique(self.vectors[support, :-1], return_inverse=True)
         cells = np.array([f"{printed(value, 6, line)} " for value in values.tolist()], object)[
             places
         ].tolist()
@@ -63,11 +59,9 @@ class Machine:
         return f"BinarySMO\n\n{text}{last}\n\nNumber of support vectors: {len(support)}"
 
 
-def trained(points: Floats, signs: Floats, caps: Floats, settings: Settings) -> Machine:
-    if abs(signs.sum()) == len(signs):
-        constant = np.append(np.zeros(points.shape[1]), signs[:1].sum())
-        return Machine(settings, points, np.zeros(len(signs)), np.empty(0, np.int64), constant)
-    alphas, support, plane, threshold = train(points, signs, caps, settings)
-    if not np.isfinite(threshold):
+def trained(problem: Problem, rows: Ints, positive: int) -> Machine:
+    coefficients, support, plane = train(problem, rows, positive)
+    if not math.isfinite(plane[-1]):
         raise EngineError("SMO did not settle on this data. Normalise the attributes (-N 0), or lower -C.")
-    return Machine(settings, points, signs * alphas, support[::-1], np.append(plane, -threshold))
+    vectors, count = problem.table.take(rows[support], axis=0), int(np.count_nonzero(coefficients))
+    return Machine(problem.settings, plane, count, vectors, coefficients[support], support)

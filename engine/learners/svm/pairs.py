@@ -10,10 +10,11 @@ from engine.arrays import Floats, Ints
 from engine.data.dataset import Attribute, Dataset
 from engine.errors import EngineError
 from engine.evaluation.folds import cross_validation
+from engine.kernel import lean
 from engine.learners.base import Learner, Model
 from engine.learners.svm.coupling import coupled
 from engine.learners.svm.machine import Machine, trained
-from engine.learners.svm.training import Settings
+from engine.learners.svm.training import Problem, Settings
 from engine.lines import Line
 from engine.progress import steps
 from engine.random import seeded, shuffle
@@ -22,16 +23,18 @@ from engine.random import seeded, shuffle
 class Pair(NamedTuple):
     first: int
     second: int
-    weight: float
     machine: Machine
-    calibration: Model | None
+    calibration: Model | None = None
+    weight: float = 0
+    """Of the calibration's instances."""
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """All that training needs but the points themselves."""
+    """All that training needs but the attributes' values."""
 
     data: Dataset
+    """The class and weight of each instance."""
     complexity: float
     settings: Settings
     seed: int
@@ -39,25 +42,26 @@ class Pairing:
     folds: int
     line: Line
 
-    def train(self, points: Floats) -> list[Pair]:
+    def train(self, table: Floats) -> list[Pair]:
         """A pair of classes with no instances gets no machine."""
         members = [np.flatnonzero(self.data.targets == label) for label in range(self.data.class_count)]
+        problem = Problem(table, self.complexity * self.data.weights, self.settings)
         state, pairs = seeded(self.seed), []
         for first, second in steps(list(combinations(range(len(members)), 2))):
             rows = np.concatenate([members[first], members[second]])
             if len(rows):
                 shuffle(rows, state)
-                pairs.append(self._pair(points, rows, first, second))
+                pairs.append(self._pair(problem, rows, first, second))
         return pairs
 
-    def distribution(self, pairs: list[Pair], points: Floats) -> Floats:
+    def distribution(self, pairs: list[Pair], table: Floats) -> Floats:
         classes = self.data.class_count
         if self.calibrator is None:
-            return _vote_shares(pairs, points, classes)
-        weights, wins = np.zeros((classes, classes)), np.zeros((len(points), classes, classes))
-        for first, second, weight, machine, calibration in pairs:
+            return _vote_shares(pairs, table, classes)
+        weights, wins = np.zeros((classes, classes)), np.zeros((len(table), classes, classes))
+        for first, second, machine, calibration, weight in pairs:
             assert calibration is not None
-            chances = calibration.predict(self.scored(machine.outputs(points), np.nan, first, second))
+            chances = calibration.predict(self.scored(machine.outputs(table), np.nan, first, second))
             if classes == 2:
                 return chances
             weights[first, second] = weights[second, first] = weight
@@ -71,41 +75,38 @@ class Pairing:
         values = np.column_stack(np.broadcast_arrays(outputs, is_second))
         return Dataset("outputs", attributes, values, np.ones(len(outputs)), 1)
 
-    def _pair(self, points: Floats, rows: Ints, first: int, second: int) -> Pair:
-        machine, calibration = self._machine(points, rows, second), None
-        if self.calibrator is not None:
-            if self.folds > 0:
-                if min(self.folds, len(rows)) < 2:
-                    raise EngineError(
-                        "SMO's -V needs at least two folds, and two instances in each pair of classes."
-                    )
-                folds = list(
-                    cross_validation(self.data.take(rows), min(self.folds, len(rows)), seeded(self.seed))
-                )
-                outputs = np.concatenate(
-                    [
-                        self._machine(points, rows[train], second).outputs(points[rows[test]])
-                        for train, test in folds
-                    ]
-                )
-                rows = rows[np.concatenate([test for _, test in folds])]
-            else:
-                outputs = machine.outputs(points[rows])
-            scored = self.scored(outputs, (self.data.targets[rows] == second) * 1.0, first, second)
-            calibration = self.calibrator.fit(scored.with_weights(self.data.weights[rows]), self.line)
-        return Pair(first, second, float(self.data.weights[rows].sum()), machine, calibration)
+    def _pair(self, problem: Problem, rows: Ints, first: int, second: int) -> Pair:
+        machine = trained(problem, rows, second)
+        if self.calibrator is None:
+            return Pair(first, second, machine)
+        if self.folds > 0:
+            rows, outputs = self._held_out(problem, rows, second)
+        else:
+            outputs = machine.outputs(problem.table[rows])
+        weights = self.data.weights[rows]
+        scored = self.scored(outputs, (self.data.targets[rows] == second) * 1.0, first, second)
+        calibration = self.calibrator.fit(scored.with_weights(weights), self.line)
+        return Pair(first, second, machine, calibration, float(weights.sum()))
 
-    def _machine(self, points: Floats, rows: Ints, second: int) -> Machine:
-        signs = np.where(self.data.targets[rows] == second, 1.0, -1.0)
-        return trained(
-            points.take(rows, axis=0), signs, self.complexity * self.data.weights[rows], self.settings
-        )
+    def _held_out(self, problem: Problem, rows: Ints, second: int) -> tuple[Ints, Floats]:
+        """The rows in the order of a cross-validation, and the output for each."""
+        if (count := min(self.folds, len(rows))) < 2:
+            raise EngineError("SMO's -V needs at least two folds, and two instances in each pair of classes.")
+        folds = list(cross_validation(self.data.take(rows), count, seeded(self.seed)))
+        outputs = [
+            trained(problem, rows[train], second).outputs(problem.table[rows[test]]) for train, test in folds
+        ]
+        return rows[np.concatenate([test for _, test in folds])], np.concatenate(outputs)
 
 
-def _vote_shares(pairs: list[Pair], points: Floats, classes: int) -> Floats:
-    votes = np.zeros((classes, len(points)))
+def _vote_shares(pairs: list[Pair], table: Floats, classes: int) -> Floats:
+    votes = np.zeros((len(table), classes))
     for pair in pairs:
-        for_second = pair.machine.outputs(points) > 0
-        votes[pair.second] += for_second
-        votes[pair.first] += ~for_second
-    return np.ascontiguousarray(votes.T / len(pairs))
+        _vote(pair.machine.outputs(table), pair.first, pair.second, votes)
+    return votes / len(pairs)
+
+
+@lean
+def _vote(outputs: Floats, first: int, second: int, votes: Floats) -> None:
+    for row in range(len(outputs)):
+        votes[row, second if outputs[row] > 0 else first] += 1

@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
 from engine.kernel import fused
-from engine.learners.svm.gram import Gram, between
+from engine.learners.linear.planes import dot
+from engine.learners.svm.free import Free
+from engine.learners.svm.gram import Gram, between, values_of
 
 UP, LOW = 0, 1
 """The two sides of Keerthi's optimality gap."""
+A_FREE_VECTOR = -1
+"""Which one it is is looked up only if it is needed."""
 
 
 class Training(NamedTuple):
@@ -17,18 +21,18 @@ class Training(NamedTuple):
     """The bound on each multiplier: the complexity times the instance's weight."""
     alphas: Floats
     errors: Floats
-    """Up to date for the free vectors, whose multipliers are strictly within their bounds."""
-    free: Ints
-    """A list: its length, then its members, oldest first. Ties and sums favour the newest."""
+    """As last worked out for each point that is not free."""
+    free: Free
     support: Ints
-    """The same, of the vectors whose multiplier is not zero. Not kept for a linear machine."""
+    """For a curved machine, a list of the points whose multiplier is not zero: its length, then its
+    members, oldest first. Sums start from the newest."""
     plane: Floats
-    """A linear machine's attribute weights."""
+    """A linear machine's attribute weights, and for any machine room for the intercept."""
     linear: bool
     edges: Floats
     """The least error on the UP side, and the greatest on the LOW side."""
     holders: Ints
-    """The instances that have those errors."""
+    """The points that have those errors, or `A_FREE_VECTOR`."""
 
 
 @fused
@@ -45,6 +49,12 @@ def is_free(state: Training, point: int) -> bool:
 
 
 @fused
+def error_of(state: Training, point: int) -> float:
+    seat = state.free.seats[point]
+    return float(state.free.errors[seat] if seat >= 0 else state.errors[point])
+
+
+@fused
 def widen_gap(state: Training, point: int) -> None:
     """Take account of the error of a point that is not free."""
     side = UP if on_side(state, point, UP) else LOW
@@ -56,11 +66,9 @@ def widen_gap(state: Training, point: int) -> None:
 @fused
 def output(state: Training, point: int) -> float:
     """The machine's output, before its threshold is taken off."""
-    total = 0.0
     if state.linear:
-        for column in range(len(state.plane)):
-            total += state.plane[column] * state.gram.points[point, column]
-        return total
+        return dot(values_of(state.gram, point), state.plane)
+    total = 0.0
     for place in range(state.support[0], 0, -1):
         vector = state.support[place]
         total += state.signs[vector] * state.alphas[vector] * between(state.gram, point, vector)

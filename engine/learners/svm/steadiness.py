@@ -7,7 +7,7 @@ another path to another answer within the tolerance. So it is repeated on points
 
 import numpy as np
 
-from engine.learners.linear.encoding import inputs
+from engine.arrays import Floats
 from engine.learners.linear.trial import Tried
 from engine.learners.svm.pairs import Pair, Pairing
 
@@ -18,31 +18,32 @@ MARGIN = 3
 PROBABILITY_DRIFT = 1e-7
 
 ADVICE = (
-    " With this kernel, where training stops depends on rounding, so a student's Weka may print slightly "
+    " With this kernel, where training stops depends on rounding, so desktop Weka may print slightly "
     "different figures. PolyKernel with -E 1 or -E 2 has no such trouble."
 )
 
 
-def doubt(pairing: Pairing, pairs: list[Pair], test: Tried) -> str | None:
+def doubt(pairing: Pairing, table: Floats, pairs: list[Pair], test: Tried) -> str | None:
     formula = pairing.settings.formula
-    if (formula.radial or formula.power not in (1, 2)) and (finding := _retrain(pairing, pairs, test)):
+    if (formula.radial or formula.power not in (1, 2)) and (finding := _retrain(pairing, table, pairs, test)):
         return finding + ADVICE
-    for first, second, _, machine, calibration in pairs:
+    for first, second, machine, calibration, _ in pairs:
         if calibration is not None:
             scored = pairing.scored(
-                machine.outputs(test.inputs), (test.actual == second) * 1.0, first, second
+                machine.outputs(test.table), (test.table[:, -1] == second) * 1.0, first, second
             )
             if finding := calibration.instability(scored):
                 return f"In the model that SMO's -M fits: {finding}"
     return None
 
 
-def _retrain(pairing: Pairing, pairs: list[Pair], test: Tried) -> str | None:
-    points = test.inputs
-    training, generator = inputs(pairing.data), np.random.default_rng(0)
+def _retrain(pairing: Pairing, table: Floats, pairs: list[Pair], test: Tried) -> str | None:
+    points = test.table
+    nudged, generator = table.copy(), np.random.default_rng(0)
     outputs = [pair.machine.outputs(points) for pair in pairs]
     for _ in range(RETRAININGS):
-        others = pairing.train(training * generator.normal(1, NUDGE, training.shape))
+        nudged[:, :-1] = table[:, :-1] * generator.normal(1, NUDGE, table[:, :-1].shape)
+        others = pairing.train(nudged)
         for pair, other, output in zip(pairs, others, outputs, strict=True):
             moved = np.abs(other.machine.outputs(points) - output) + NUDGE
             if (np.abs(output) <= MARGIN * moved).any():

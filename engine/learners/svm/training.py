@@ -10,8 +10,9 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.kernel import fused, kernel, lean
+from engine.learners.svm.free import TAKEN, newest_with, next_free, no_free
 from engine.learners.svm.gram import Formula, gram_of
-from engine.learners.svm.state import LOW, UP, Training, is_free, on_side, output, widen_gap
+from engine.learners.svm.state import A_FREE_VECTOR, LOW, UP, Training, error_of, on_side, output, widen_gap
 from engine.learners.svm.step import take_step
 from engine.progress import report
 
@@ -38,42 +39,77 @@ class Sweep(NamedTuple):
     settled: bool
 
 
-def train(
-    points: Floats, signs: Floats, caps: Floats, settings: Settings
-) -> tuple[Floats, Ints, Floats, float]:
-    """The multipliers, the support vectors (oldest first), the plane, and the threshold (NaN on failure).
+class Problem(NamedTuple):
+    """What the machines for all the pairs of classes share."""
 
-    There must be points of both signs.
-    """
-    state, sweep = _start(points, signs, caps, settings)
+    table: Floats
+    caps: Floats
+    """The bound on each instance's multiplier: the complexity times its weight."""
+    settings: Settings
+
+
+Solution = tuple[Floats, Ints, Floats]
+"""Each point's multiplier with its class's sign; a curved machine's support vectors, in the order in which
+they are summed; and a plane, whose intercept serves any machine and is NaN if training didn't settle."""
+
+
+def train(problem: Problem, rows: Ints, positive: int) -> Solution:
+    """Learn to tell the class `positive` from the other among these rows."""
+    solution, unfinished = _start(problem.table, problem.caps, problem.settings, rows, positive)
+    if unfinished is None:
+        return solution
+    state, sweep = unfinished
     while not sweep.settled and sweep.work < MOST_WORK:
         report(sweep.work / MOST_WORK)
-        sweep = _optimise(state, settings, sweep)
-    threshold = float(state.edges[LOW] + state.edges[UP]) / 2 if sweep.settled else np.nan
-    return state.alphas, state.support[1 : state.support[0] + 1], state.plane, threshold
+        sweep = _optimise(state, problem.settings, sweep)
+    return _solution(state, sweep.settled)
 
 
 @kernel
-def _start(points: Floats, signs: Floats, caps: Floats, settings: Settings) -> tuple[Training, Sweep]:
-    size, width = points.shape
+def _start(
+    table: Floats, caps: Floats, settings: Settings, rows: Ints, positive: int
+) -> tuple[Solution, tuple[Training, Sweep] | None]:
+    """Most machines are done in one stint, and handing their state to Python would take as long again."""
+    size, gram = len(rows), gram_of(settings.formula, table, rows, not settings.linear)
     state = Training(
-        gram=gram_of(settings.formula, points),
-        signs=signs,
-        caps=caps,
+        gram=gram,
+        signs=np.empty(size),
+        caps=np.empty(size),
         alphas=np.zeros(size),
-        errors=np.zeros(size),
-        free=np.zeros(size + 1, np.int64),
+        errors=np.empty(size),
+        free=no_free(gram, settings.linear),
         support=np.zeros(size + 1, np.int64),
-        plane=np.zeros(width),
+        plane=np.zeros(table.shape[1]),
         linear=settings.linear,
         edges=np.zeros(2),
         holders=np.zeros(2, np.int64),
     )
     for point in range(size):
-        side = UP if signs[point] > 0 else LOW
-        state.errors[point] = state.edges[side] = -signs[point]
+        side, sign = (UP, 1.0) if table[rows[point], -1] == positive else (LOW, -1.0)
+        state.signs[point], state.caps[point] = sign, caps[rows[point]]
+        state.errors[point] = state.edges[side] = -sign
         state.holders[side] = point
-    return state, _optimise(state, settings, Sweep(0, True, False, 0, False))
+    sweep = Sweep(0, True, False, 0, not (state.edges[UP] and state.edges[LOW]))
+    if sweep.settled:
+        # There is only one class, which is always the answer.
+        state.edges[UP] = state.edges[LOW] = state.edges[UP] + state.edges[LOW]
+    else:
+        sweep = _optimise(state, settings, sweep)
+    unfinished = None
+    if not sweep.settled:
+        unfinished = state, sweep
+    return _solution(state, sweep.settled), unfinished
+
+
+@kernel
+def _solution(state: Training, settled: bool) -> Solution:
+    coefficients, support = np.empty(len(state.signs)), np.empty(state.support[0], np.int64)
+    for point in range(len(coefficients)):
+        coefficients[point] = state.signs[point] * state.alphas[point]
+    for place in range(len(support)):
+        support[place] = state.support[len(support) - place]
+    state.plane[-1] = -(state.edges[LOW] + state.edges[UP]) / 2 if settled else np.nan
+    return coefficients, support, state.plane
 
 
 @lean
@@ -84,43 +120,32 @@ def _optimise(state: Training, settings: Settings, sweep: Sweep) -> Sweep:
     for _turn in range(STINT // size + 1):
         if point < size:
             changed |= _examine(state, point, settings)
-            work += 30 + state.free[0]
+            work += 30 + state.free.counts[TAKEN]
             if not everything and state.edges[UP] > state.edges[LOW] - 2 * settings.tolerance:
                 point, changed = size, False
             else:
-                point = point + 1 if everything else _next_free(state, point)
+                point = point + 1 if everything else next_free(state.free, point)
         elif everything and not changed:
             return Sweep(point, everything, changed, work, True)
         else:
             everything, changed = not changed, False
-            point = 0 if everything else _next_free(state, -1)
+            point = 0 if everything else next_free(state.free, -1)
     return Sweep(point, everything, changed, work, False)
-
-
-@fused
-def _next_free(state: Training, after: int) -> int:
-    size = len(state.signs)
-    if state.free[0] * state.free[0] > size:
-        # With this many free vectors, the next one is nearer than the end of their list.
-        point = after + 1
-        while point < size and not is_free(state, point):
-            point += 1
-        return point
-    nearest = size
-    for place in range(1, state.free[0] + 1):
-        nearest = min(nearest, state.free[place] if state.free[place] > after else size)
-    return nearest
 
 
 @fused
 def _examine(state: Training, point: int, settings: Settings) -> bool:
     """If the point violates optimality, step with the partner on the far edge of the gap."""
-    if not is_free(state, point):
+    if state.free.seats[point] < 0:
         state.errors[point] = output(state, point) - state.signs[point]
         widen_gap(state, point)
-    error = state.errors[point]
+    error = error_of(state, point)
     below = state.edges[LOW] - error if on_side(state, point, UP) else -np.inf
     above = error - state.edges[UP] if on_side(state, point, LOW) else -np.inf
     if not max(below, above) > 2 * settings.tolerance:
         return False
-    return take_step(state, state.holders[LOW if below > above else UP], point, settings.epsilon)
+    side = LOW if below > above else UP
+    partner = state.holders[side]
+    if partner == A_FREE_VECTOR:
+        partner = newest_with(state.free, state.edges[side])
+    return take_step(state, partner, point, settings.epsilon)
