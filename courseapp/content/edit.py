@@ -26,12 +26,29 @@ def question_fields(lesson_text: str, question_id: str) -> dict[str, Any]:
     return fields
 
 
+def question_line(lesson_text: str, question_id: str) -> int:
+    """That of its opening fence, counted from 1."""
+    return _question(lesson_text, question_id)[0].start
+
+
 def set_fields(lesson_text: str, question_id: str, changes: Changes) -> str:
     """Rewrite top-level fields of one question. None removes a field."""
-    piece, nodes = _question(lesson_text, question_id)
-    lines = lines_of(lesson_text)
-    lines[piece.start : piece.stop] = _changed(lines[piece.start : piece.stop], nodes, changes)
-    return "".join(lines)
+    return _rewritten(lesson_text, *_question(lesson_text, question_id), changes)
+
+
+def set_front_fields(lesson_text: str, changes: Changes) -> str:
+    """Front matter that can't be read is left for the parser to report."""
+    findings = Findings("lesson")
+    for piece in pieces(lesson_text, findings):
+        if piece.kind == "front":
+            fields = findings.block(piece.text, piece.start + 1)
+            return _rewritten(lesson_text, piece, fields.nodes, changes) if fields else lesson_text
+    front = fields_text(changes)
+    return f"---\n{front}---\n{lesson_text}" if front else lesson_text
+
+
+def course_fields(course_text: str) -> dict[str, Any]:
+    return {name: node.plain() for name, node in read_mapping(course_text).items()}
 
 
 def set_course_fields(course_text: str, changes: Changes) -> str:
@@ -58,6 +75,12 @@ def _question(lesson_text: str, question_id: str) -> tuple[Piece, dict[str, Node
         if fields is not None and fields.raw("id") == question_id:
             return piece, fields.nodes
     raise CourseError([Fault("lesson", 1, f"There is no question with the id {question_id!r}.")])
+
+
+def _rewritten(lesson_text: str, piece: Piece, nodes: dict[str, Node], changes: Changes) -> str:
+    lines = lines_of(lesson_text)
+    lines[piece.start : piece.stop] = _changed(lines[piece.start : piece.stop], nodes, changes)
+    return "".join(lines)
 
 
 def _changed(lines: list[str], nodes: dict[str, Node], changes: Changes) -> list[str]:

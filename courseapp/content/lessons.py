@@ -32,6 +32,7 @@ from courseapp.content.text import Texts, name_for
 
 DEFAULT_FIELDS = ("weka", "places", "diagnose")
 MOST_BLOCKS = 500
+LONGEST_SLUG = 100
 
 _LINK = Kind(Annotated[str, Meta(pattern=r"^https?://\S+\Z", max_length=200)], "a link that starts https://")
 _RESERVED = ("key", "variant")
@@ -50,8 +51,10 @@ def read_lesson(file: str, text: str, defaults: Defaults) -> tuple[Lesson, Findi
     """The lesson is only complete if there are no faults among the findings."""
     findings = Findings(file)
     slug = file.removesuffix(".md")
-    if not re.fullmatch(r"\w[\w. -]{0,99}", slug):
-        findings.fault(1, "Name this file with up to 100 letters, digits, spaces, dots and hyphens.")
+    if not re.fullmatch(r"\w[\w. -]*", slug) or len(slug) > LONGEST_SLUG:
+        findings.fault(
+            1, f"Name this file with up to {LONGEST_SLUG} letters, digits, spaces, dots and hyphens."
+        )
     blocks = _blocks(text, findings)
     front = next((fields for piece, fields in blocks if piece.kind == "front"), Fields({}, findings, 1, 1))
     front.allow(("title", "unit", "video", "draft", "datasets", *DEFAULT_FIELDS))

@@ -12,8 +12,6 @@ from courseapp.content.lessons import DEFAULT_FIELDS, read_defaults, read_lesson
 from courseapp.content.model import Course, Defaults, Lesson
 from courseapp.content.recipe import Earlier
 
-__all__ = ["CourseError", "Fault", "parse_course"]
-
 QUESTIONS_RECALLED = 5
 MOST_VARIANTS_RECALLED = 10
 
@@ -38,6 +36,11 @@ def parse_course(texts: Mapping[str, str], datasets: Collection[str]) -> Course:
     if faults := [*faults, *leaks(lessons)]:
         raise CourseError(faults)
     return Course(title=title, description=description, lessons=tuple(_with_earlier_runs(lessons)))
+
+
+def course_defaults(course_text: str) -> Defaults:
+    fields = Findings(COURSE_FILE).block(course_text, 1)
+    return read_defaults(fields, Defaults()) if fields else Defaults()
 
 
 def _with_earlier_runs(lessons: list[Lesson]) -> Iterator[Lesson]:

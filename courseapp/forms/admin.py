@@ -11,5 +11,6 @@ class RightsForm(forms.ModelForm):  # type: ignore[type-arg]
         labels = {"is_admin": "Admin", "is_teacher": "May create courses", "is_active": "Active"}
         help_texts = {
             "is_admin": "Manages every course, dataset and account.",
+            "is_teacher": "Becomes the instructor of each course that they make.",
             "is_active": "A deactivated account is logged out and can't log in. Its answers and grades stay.",
         }

@@ -1,13 +1,18 @@
+"""Making a course, and editing its text."""
+
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
 
-from courseapp.content.edit import block_text
+from courseapp.content.edit import Changes, course_fields
 from courseapp.content.faults import CourseError
 from courseapp.content.folder import LARGEST_COURSE, LARGEST_TEXT, read_zip
-from courseapp.forms.corrections import places_field
-from courseapp.forms.experiments import ExperimentForm
+from courseapp.content.parse import course_defaults
+from courseapp.models.courses import Lesson
+
+_ZIP_INPUT = forms.FileInput({"accept": ".zip"})
 
 
 class TextField(forms.CharField):
@@ -39,18 +44,65 @@ class CourseZipField(forms.FileField):
 
 
 class NewCourseForm(forms.Form):
-    title = forms.CharField(max_length=150)
-    folder = CourseZipField(
-        label="A course folder, zipped",
-        required=False,
-        help_text="Without one, you start from a sample lesson.",
+    STARTS = {
+        "sample": "One sample lesson",
+        "bundled": "A copy of the whole bundled course, to change as you like",
+        "folder": "A zipped course folder, such as an export",
+    }
+
+    title = forms.CharField(max_length=150, widget=forms.TextInput({"autofocus": True}))
+    start = forms.ChoiceField(
+        label="Start from", choices=STARTS, initial="sample", required=False, widget=forms.RadioSelect
     )
+    folder = CourseZipField(label="The zip file", required=False, widget=_ZIP_INPUT)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("start") == "folder" and "folder" not in self.files:
+            self.add_error("folder", "Choose the zip file.")
+
+
+class CourseForm(forms.Form):
+    """The fields of course.yaml."""
+
+    LINES = {"3.8": "Weka 3.8", "both": "Weka 3.8 and 3.6", "3.6": "Weka 3.6"}
+
+    title = forms.CharField(max_length=200)
+    description = forms.CharField(
+        required=False,
+        max_length=5000,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="A sentence or two on what students will learn.",
+    )
+    weka = forms.ChoiceField(label="Accept the figures of", choices=LINES)
+    diagnose = forms.BooleanField(
+        label="Tell students the likely cause of a wrong answer",
+        required=False,
+        help_text="Untick it for an exam.",
+    )
+
+    def __init__(self, source: str, data: QueryDict | None) -> None:
+        written, defaults = course_fields(source), course_defaults(source)
+        initial = {
+            "title": written.get("title"),
+            "description": (written.get("description") or "").strip(),
+            "weka": defaults.lines[0].value if len(defaults.lines) == 1 else "both",
+            "diagnose": defaults.diagnose,
+        }
+        super().__init__(data, initial=initial)
+
+    def changes(self) -> Changes:
+        given = {
+            **self.cleaned_data,
+            "description": " ".join(self.cleaned_data["description"].split()) or None,
+        }
+        return {name: given[name] for name in self.changed_data}
 
 
 class ImportForm(forms.Form):
     folder = CourseZipField(
         label="A course folder, zipped",
-        help_text="It replaces the course's text. If that moves a live key, you see a preview first.",
+        widget=_ZIP_INPUT,
+        help_text="It replaces every lesson. If students' scores are at stake, you see a preview first.",
     )
 
 
@@ -69,14 +121,28 @@ class NewLessonForm(forms.Form):
     title = forms.CharField(max_length=150, label="The new lesson's title")
 
 
-class RenameForm(forms.Form):
+class MoveForm(forms.Form):
+    """Lessons are in the order of their files' names, so a move is a renaming."""
+
+    after = forms.ChoiceField(
+        label="Put it", required=False, help_text="Its address changes. Its answers are kept."
+    )
     slug = forms.RegexField(
-        r"^\w[\w.-]*\Z",
-        label="Its file's name",
+        r"^\w[\w. -]*\Z",
+        label="Or rename its file",
         max_length=100,
-        help_text="Lessons are in the order of these names: 02b-more comes after 02-trees. Answers are kept.",
+        help_text="Lessons are in the order of these names: 02b-more comes after 02-trees.",
         error_messages={"invalid": "Use letters, digits, full stops and hyphens."},
     )
+
+    def __init__(self, lesson: Lesson, data: QueryDict | None) -> None:
+        others = list(
+            lesson.course.lessons.filter(removed=False).exclude(pk=lesson.pk).defer("source", "page")
+        )
+        earlier = [each.slug for each in others if each.position < lesson.position]
+        super().__init__(data, initial={"slug": lesson.slug, "after": earlier[-1] if earlier else ""})
+        places = [("", "First"), *((each.slug, f"After {each.title}") for each in others)]
+        self.fields["after"].choices = places  # type: ignore[attr-defined]
 
 
 class DeleteCourseForm(forms.Form):
@@ -84,36 +150,3 @@ class DeleteCourseForm(forms.Form):
         label="Delete this course, with its lessons and datasets, for good",
         help_text="That is possible only while no real student has work in it.",
     )
-
-
-class QuestionForm(ExperimentForm):
-    """Writes a computed question, for an author who would rather not type its block."""
-
-    MEASURES = {
-        "percent_correct": "Percentage correct",
-        "correct": "Number correct",
-        "kappa": "Kappa",
-        "roc_area": "ROC area, weighted",
-        "correlation": "Correlation coefficient",
-        "mae": "Mean absolute error",
-        "rmse": "Root mean squared error",
-        "leaves": "Leaves in the tree",
-        "tree_size": "Size of the tree",
-        "instances": "Instances in the data",
-        "attributes": "Attributes in the data",
-    }
-
-    prompt = forms.CharField(max_length=2000, widget=forms.Textarea(attrs={"rows": 2}))
-    measure = forms.ChoiceField(label="The answer is", choices=MEASURES)
-    places = places_field(required=False, help_text="Choose none for the course's usual rule.")
-    field_order = ["prompt"]
-
-    def blocks(self, name: str) -> str:
-        given = self.cleaned_data
-        experiment = {
-            "id": f"{name}-run",
-            **{key: value for key, value in self.experiment().items() if value},
-        }
-        key = {"experiment": experiment["id"], "measure": given["measure"]}
-        question = {"id": name, "prompt": given["prompt"], "key": key, "places": given["places"] or None}
-        return f"{block_text('experiment', experiment)}\n{block_text('question', question)}"

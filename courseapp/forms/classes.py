@@ -21,17 +21,21 @@ def may_lower_field() -> forms.Field:
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
-    time_zone = forms.ChoiceField(
-        choices=time_zones, help_text="The dates below are in this zone. Each reader sees them in their own."
-    )
+    time_zone = forms.ChoiceField(choices=time_zones, help_text="Each reader sees the dates in their own.")
     may_lower = may_lower_field()
 
     class Meta:
         model = Course
         fields = ["published", "joining", "time_zone", "late_penalty", "late_days", "pass_mark"]
-        labels = {"published": "Published: students can see the course"}
+        labels = {
+            "published": "Published: students can see the course",
+            "late_penalty": "Percentage lost a day",
+            "late_days": "Days that they are taken",
+            "pass_mark": "Pass mark, as a percentage",
+        }
         help_texts = {
-            "late_days": "0 closes a lesson when it is due. Leave it empty to take answers at any time."
+            "late_days": "0 closes a lesson when it is due. Empty means no limit.",
+            "pass_mark": "It earns a statement of completion.",
         }
 
 

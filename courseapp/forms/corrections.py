@@ -6,25 +6,14 @@ from django import forms
 from django.utils.safestring import mark_safe
 
 from courseapp.content.edit import question_fields
-from courseapp.forms.experiments import ExperimentForm
+from courseapp.forms.experiments import ExperimentForm, places_field
 from courseapp.grading.reading import Unreadable, read_number
 from courseapp.grading.rounding import spelled
 from courseapp.models.questions import Question
 from courseapp.services import corrections
-from courseapp.services.datasets import usable_in
+from courseapp.services.rewording import is_overridden
 
-PLACES = {0: "A whole number", 1: "1 decimal place", **{n: f"{n} decimal places" for n in (2, 3, 4)}}
-WORDING = ("prompt", "explanation")
-
-
-def places_field(**options: Any) -> forms.Field:
-    return forms.TypedMultipleChoiceField(
-        label="Roundings to accept",
-        choices=PLACES,
-        coerce=int,
-        widget=forms.CheckboxSelectMultiple,
-        **options,
-    )
+WORDING = {"prompt": "Prompt", "hints": "Hints, one a line", "explanation": "Explanation"}
 
 
 class Correction(forms.Form):
@@ -49,23 +38,37 @@ class Correction(forms.Form):
     def offer_wording(self) -> None:
         """A new key can make the words round it untrue, so they are mended in the same change."""
         written = question_fields(self.question.lesson.source, self.question.slug)
-        for name in WORDING:
+        hints = written.get("hints") or written.get("hint") or []
+        lines = (" ".join(str(each).split()) for each in (hints if isinstance(hints, list) else [hints]))
+        written["hints"] = "\n".join(lines)
+        for name, label in WORDING.items():
             self.initial[name] = str(written.get(name) or "").strip()
             self.fields[name] = forms.CharField(
-                required=False,
-                widget=forms.Textarea(attrs={"rows": 3}),
-                help_text="Is it still true? Only the figures in {{ }} follow the key.",
+                label=label, required=False, widget=forms.Textarea({"rows": 3})
             )
+
+    def own_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in WORDING]
+
+    def wording_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name in WORDING]
 
     def edit(self) -> tuple[str, corrections.Edit]:
         """The correction, with any wording that was changed."""
         summary, edit = self.correction()
         typed = {
-            name: self.cleaned_data[name].replace("\r\n", "\n")
-            for name in WORDING
-            if name in self.data and name in self.fields
+            each.name: self.cleaned_data[each.name].replace("\r\n", "\n") for each in self.wording_fields()
         }
-        reworded = {name: text or None for name, text in typed.items() if text != self.initial[name]}
+        reworded = {
+            name: text or None
+            for name, text in typed.items()
+            if name in self.data and text != self.initial[name]
+        }
+        if "hints" in reworded:
+            reworded |= {
+                "hint": None,
+                "hints": [each for each in typed["hints"].split("\n") if each.strip()] or None,
+            }
         return summary, lambda fields: {**edit(fields), **reworded}
 
 
@@ -131,12 +134,23 @@ class Override(AnswerCorrection):
         )
 
 
+class Recompute(Correction):
+    title = "Use the computed key"
+    about = "Drop the answer that was typed in, and take the one that the experiment gives."
+
+    def suits_question(self) -> bool:
+        return super().suits_question() and is_overridden(self.question)
+
+    def correction(self) -> tuple[str, corrections.Edit]:
+        return self.title.lower(), corrections.rerunning({})
+
+
 class Rerun(Correction, ExperimentForm):
     title = "Change the experiment"
-    about = "Compute this question's key with other settings, or again after its answer was replaced."
+    about = "Compute this question's key with other settings."
 
     def prepare(self) -> None:
-        self.offer(usable_in(self.question.lesson.course))
+        self.offer(self.question.lesson.course)
         runs = [self.values_of(run) for run in corrections.runs_of(self.question)]
         self.initial = dict(runs[0]) if runs else {}
         for name, first in self.initial.items():
@@ -230,24 +244,5 @@ class Restore(StatusCorrection):
 
 
 WAYS: dict[str, type[Correction]] = {
-    way.__name__.lower(): way for way in (Accept, Override, Rerun, Rounding, Free, Void, Restore)
+    way.__name__.lower(): way for way in (Recompute, Accept, Override, Rerun, Rounding, Free, Void, Restore)
 }
-
-
-class CourseRoundingForm(forms.Form):
-    places = places_field()
-    own_rules_too = forms.BooleanField(
-        label="Also for questions that state their own rounding", required=False
-    )
-
-
-class ApplyForm(forms.Form):
-    token = forms.CharField(widget=forms.HiddenInput)
-    reason = forms.CharField(
-        max_length=2000,
-        widget=forms.Textarea(attrs={"rows": 2}),
-        help_text="Students see this in their notice and on the errata page, so don't give the answer away.",
-    )
-    may_lower = forms.BooleanField(
-        label="Let scores fall", required=False, help_text="Otherwise each student keeps their better score."
-    )

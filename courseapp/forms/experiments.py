@@ -1,12 +1,15 @@
-"""An experiment as form fields, for writing a question and for correcting one."""
+"""An experiment and its rounding as form fields, for writing a question and for correcting one."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 
+from courseapp.models.courses import Course
+from courseapp.services.datasets import usable_in
 from engine.errors import EngineError
+from engine.learners.base import Learner
 from engine.schemes.parse import parse_scheme
+from engine.schemes.registry import all_schemes, short_name
 from engine.spec import Experiment
 
 MODES = {
@@ -15,29 +18,51 @@ MODES = {
     "training": "Use training set",
     "supplied": "Supplied test set",
 }
+PLACES = {0: "A whole number", 1: "1 decimal place", **{n: f"{n} decimal places" for n in (2, 3, 4)}}
 SETTINGS_OF = {"cv": ("folds", "seed"), "split": ("percent", "seed"), "training": (), "supplied": ()}
+
+
+def places_field(**options: Any) -> forms.Field:
+    return forms.TypedMultipleChoiceField(
+        label="Roundings to accept",
+        choices=PLACES,
+        coerce=int,
+        widget=forms.CheckboxSelectMultiple,
+        **options,
+    )
 
 
 class ExperimentForm(forms.Form):
     dataset = forms.ChoiceField()
     filters = forms.CharField(
-        required=False, widget=forms.Textarea(attrs={"rows": 2}), help_text="One a line, such as Remove -R 9."
+        required=False, widget=forms.Textarea(attrs={"rows": 1}), help_text="One a line, such as Remove -R 9."
     )
     class_name = forms.CharField(
         label="Class", required=False, help_text="Leave it empty for the last attribute."
     )
     scheme = forms.CharField(
-        initial="J48", help_text="A name with its options, such as J48 -M 5, or Weka's “Copy configuration”."
+        initial="J48",
+        widget=forms.TextInput({"list": "schemes"}),
+        help_text="Such as J48 -M 5, or Weka's “Copy configuration”.",
     )
     mode = forms.ChoiceField(label="Test mode", choices=MODES)
     folds = forms.IntegerField(initial=10, min_value=2)
-    percent = forms.FloatField(label="Percentage for training", initial=66, min_value=0, max_value=100)
+    percent = forms.FloatField(label="Training %", initial=66, min_value=0, max_value=100)
     seed = forms.IntegerField(initial=1)
     test_dataset = forms.ChoiceField(label="Test set", required=False)
 
-    def offer(self, datasets: Iterable[str]) -> None:
+    def offer(self, course: Course) -> None:
+        """The course's own datasets come first, and the newest of them is chosen."""
+        usable = {name: each for name, each in usable_in(course).items() if not each.dataset.is_sealed}
+        own = sorted((name for name in usable if usable[name].dataset.course_id), key=lambda n: -usable[n].pk)
+        groups = {"This course's": own, "Public": sorted(usable.keys() - own, key=str.lower)}
+        choices = [(group, [(name, name) for name in names]) for group, names in groups.items() if names]
         for name in ("dataset", "test_dataset"):
-            self.fields[name].choices = [(each, each) for each in sorted(datasets)]  # type: ignore[attr-defined]
+            self.fields[name].choices = choices  # type: ignore[attr-defined]
+
+    @staticmethod
+    def schemes() -> list[str]:
+        return sorted(map(short_name, all_schemes(Learner)), key=str.lower)
 
     @staticmethod
     def values_of(experiment: Experiment) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from engine.schemes.write import short_string
 MOST_FILTERS = 30
 _WHO_SEES = {
     Dataset.Visibility.PUBLIC: "Public: everyone with an account, in any course",
-    Dataset.Visibility.COURSE: "One course: its staff and students",
+    Dataset.Visibility.COURSE: "One course: its staff, and its students once a released lesson uses it",
     Dataset.Visibility.SEALED: "Sealed: students never see its rows. For a league's final",
 }
 
@@ -62,7 +62,9 @@ class FiltersForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
 
-class ClassForm(forms.Form):
+class ColumnsForm(forms.Form):
+    """Which column is the class, and which to leave out. Each is known by its place in the file."""
+
     def __init__(self, preview: Preview, data: QueryDict | None) -> None:
         super().__init__(data)
         self.names = preview.names
@@ -71,11 +73,17 @@ class ClassForm(forms.Form):
             coerce=int,
             choices=list(enumerate(self.names)),
             initial=self.names.index(preview.class_name),
-            help_text="It becomes the last attribute, so experiments and Weka take it as the class.",
+            help_text="What is to be predicted. It becomes the last attribute, where Weka looks for it.",
+        )
+        self.fields["left_out"] = forms.TypedMultipleChoiceField(
+            coerce=int, choices=list(enumerate(self.names)), required=False
         )
 
-    def class_name(self) -> str:
-        return self.names[int(self.cleaned_data["class_column"])]
+    def chosen(self) -> dict[str, Any]:
+        return {
+            "class_name": self.names[int(self.cleaned_data["class_column"])],
+            "left_out": tuple(self.names[at] for at in sorted(set(self.cleaned_data["left_out"]))),
+        }
 
 
 class DetailsForm(forms.Form):

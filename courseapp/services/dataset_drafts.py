@@ -24,7 +24,7 @@ from engine.data import limits
 from engine.data.binary import from_bytes, to_bytes
 from engine.data.edit import apply_edits
 from engine.data.read import examine
-from engine.data.reading import Choices
+from engine.data.reading import Choices, Doubt
 from engine.data.text import shown
 from engine.filters.base import Filter
 from engine.schemes.parse import parse_scheme
@@ -39,6 +39,7 @@ class Recipe(Struct, frozen=True, kw_only=True, omit_defaults=True):
     choices: Choices = Choices()
     edits: tuple[Edit, ...] = ()
     filters: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
     class_name: str = ""
     """The last attribute, if there is none of this name."""
 
@@ -49,9 +50,21 @@ class Preview(Struct, frozen=True, kw_only=True):
     names: list[str]
     """In the order that they came in, before the class was moved to the end."""
     class_name: str
+    left_out: tuple[str, ...] = ()
     found: Understanding | None
     health: list[str]
     changes: list[str]
+
+    @property
+    def kept(self) -> list[str]:
+        return [name for name in self.names if name not in self.left_out]
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        """None about a column that is left out needs deciding."""
+        return (
+            [each for each in self.found.doubts if each.attribute not in self.left_out] if self.found else []
+        )
 
 
 def drafts_of(user: User) -> QuerySet[DatasetDraft]:
@@ -106,14 +119,18 @@ def draft_job(job: Job) -> None:
     else:
         data, found = _derived(parent, recipe), None
     names = [attribute.name for attribute in data.attributes]
-    class_name = recipe.class_name if recipe.class_name in names else names[-1]
-    data = library.class_last(data, class_name)
-    content, classed = content_of(data), data.with_class(len(names) - 1)
+    kept = [name for name in names if name not in recipe.left_out]
+    if not kept:
+        raise Refusal("Keep at least one attribute.")
+    class_name = recipe.class_name if recipe.class_name in kept else kept[-1]
+    data = library.class_last(data, class_name, recipe.left_out)
+    content, classed = content_of(data), data.with_class(len(kept) - 1)
     preview = Preview(
         digest=content.digest,
         rows=len(data),
         names=names,
         class_name=class_name,
+        left_out=tuple(name for name in names if name not in kept),
         found=found,
         health=reports.health(classed),
         changes=[] if parent is None else reports.changes(parent, classed),
@@ -145,9 +162,9 @@ def publish(draft: DatasetDraft, dataset: Dataset, digest: str) -> DatasetVersio
     preview = preview_of(locked)
     if preview is None or preview.digest != digest or not (locked.job and locked.job.is_done):
         raise Refusal("The preview has changed. Check it again before publishing.")
-    if preview.found and preview.found.doubts:
+    if preview.doubts:
         raise Refusal("This file can be read in two ways. Decide each doubt before publishing.")
-    content = DatasetContent(digest, locked.arrays, None, preview.rows, len(preview.names))
+    content = DatasetContent(digest, locked.arrays, None, preview.rows, len(preview.kept))
     version = library.publish(dataset, content, list(steps_of(locked, preview)), draft.author, locked.parent)
     locked.delete()
     return version
@@ -162,7 +179,9 @@ def steps_of(draft: DatasetDraft, preview: Preview) -> Iterator[str]:
         rows = ", ".join(map(str, edit.rows))
         yield f"Set {shown(edit.attribute)} to {value} in row{'s' * (len(edit.rows) > 1)} {rows}."
     yield from (f"Filtered by {text}" for text in recipe.filters)
-    if preview.class_name != preview.names[-1]:
+    if preview.left_out:
+        yield f"Left out {len(preview.left_out)} of the file's {len(preview.names)} columns."
+    if preview.class_name != preview.kept[-1]:
         yield class_step(preview.class_name)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from courseapp.errors import Refusal
 from courseapp.models.changes import Change
@@ -12,7 +12,6 @@ from courseapp.models.league import League
 from courseapp.models.questions import Question
 from courseapp.models.users import User
 from courseapp.services.changes import propose
-from courseapp.services.statistics import questions_of
 
 
 @dataclass(frozen=True)
@@ -37,14 +36,20 @@ def leagues_of(dataset: Dataset) -> QuerySet[League]:
     return League.objects.filter(used).select_related("course")
 
 
-def lessons_showing(pin: Pin) -> list[Lesson]:
-    lessons = pin.course.lessons.filter(removed=False).defer("source")
-    return [lesson for lesson in lessons if pin.name in lesson.page.get("datasets", ())]
-
-
-def use_of(pin: Pin) -> Use:
-    questions = [each for each in questions_of(pin.course) if pin.name in each.current.datasets]
-    return Use(pin, lessons_showing(pin), questions)
+def uses_of(pins: QuerySet[Pin]) -> list[Use]:
+    """Pins are of one name, so each is another course's."""
+    found = {pin.course_id: Use(pin, [], []) for pin in pins}
+    lessons = Lesson.objects.filter(course__in=found, removed=False).defer("source", "page")
+    for lesson in lessons.annotate(listed=F("page__datasets")):
+        if found[lesson.course_id].pin.name in (lesson.listed or ()):
+            found[lesson.course_id].lessons.append(lesson)
+    questions = Question.objects.filter(lesson__course__in=found, removed=False).select_related(
+        "key", "lesson"
+    )
+    for each in questions.defer("lesson__source", "lesson__page").order_by("lesson__position", "position"):
+        if found[each.lesson.course_id].pin.name in each.current.datasets:
+            found[each.lesson.course_id].questions.append(each)
+    return list(found.values())
 
 
 def courses_needing(dataset: Dataset) -> list[Course]:

@@ -136,6 +136,16 @@ def visible_to(user: User) -> QuerySet[DatasetVersion]:
     )
 
 
+def newest_of(versions: QuerySet[DatasetVersion]) -> QuerySet[DatasetVersion]:
+    """The last of each dataset's among these, by name."""
+    later = versions.filter(dataset=OuterRef("dataset"), number__gt=OuterRef("number"))
+    return with_sizes(versions.exclude(Exists(later))).order_by("dataset__name", "pk")
+
+
+def with_sizes(versions: QuerySet[DatasetVersion]) -> QuerySet[DatasetVersion]:
+    return versions.annotate(rows=F("content__rows"), attributes=F("content__attributes"))
+
+
 def _handed_out(courses: Any) -> Q:
     """The versions that these courses' released lessons list, and those that their leagues use."""
     own_pins = Pin.objects.filter(course__in=courses, version__dataset__course=F("course"))

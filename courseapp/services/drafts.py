@@ -17,6 +17,7 @@ from courseapp.models.questions import KeyRevision, Question
 from courseapp.services.keys import request_trial, warnings_about
 from courseapp.services.pages import request_figures
 from courseapp.services.plans import Plan, current_texts, lesson_file, plan_for
+from engine.arrays import Json
 
 
 class Proof(NamedTuple):
@@ -49,7 +50,10 @@ def draft_of(course: Course, slug: str, text: str | None = None) -> Draft:
     (lesson,) = (each for each in plan.parsed.lessons if each.slug == slug)
     figures = request_figures(course, lesson, plan.digests(lesson.figures.datasets))
     page = render_lesson(lesson, figures.result)
-    proofs = {each.id: _proof(course, plan, lesson, each, page) for each in lesson.questions}
+    moved = [move.slug for move in plan.moves if move.lesson == slug and move.recompute]
+    unmoved = Question.objects.filter(lesson__course=course, lesson__slug=slug).exclude(slug__in=moved)
+    kept = dict(unmoved.values_list("slug", "key__keys"))
+    proofs = {each.id: _proof(course, plan, lesson, each, page, kept) for each in lesson.questions}
     jobs = [(1, figures), *((proof.line, proof.job) for proof in proofs.values() if proof.job)]
     return Draft(
         faults=[Fault(file, line, job.error) for line, job in jobs if job.error],
@@ -59,13 +63,10 @@ def draft_of(course: Course, slug: str, text: str | None = None) -> Draft:
     )
 
 
-def _proof(course: Course, plan: Plan, lesson: content.Lesson, parsed: content.Question, page: Page) -> Proof:
-    keys, job = msgspec.to_builtins(parsed.recipe.stated), None
-    if not any(
-        (move.lesson, move.slug) == (lesson.slug, parsed.id) and move.recompute for move in plan.moves
-    ):
-        stored = Question.objects.filter(lesson__course=course, lesson__slug=lesson.slug, slug=parsed.id)
-        keys = stored.values_list("key__keys", flat=True).get()
+def _proof(
+    course: Course, plan: Plan, lesson: content.Lesson, parsed: content.Question, page: Page, kept: Json
+) -> Proof:
+    keys, job = kept.get(parsed.id) or msgspec.to_builtins(parsed.recipe.stated), None
     if keys is None:
         recipe, datasets = msgspec.to_builtins(parsed.recipe), plan.digests(parsed.recipe.datasets)
         job = request_trial(course, recipe, datasets, parsed.marking.rule)

@@ -1,7 +1,7 @@
 """Who manages which datasets, and the rules for adding, sealing, moving and deleting them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
 from django.db import transaction
@@ -55,10 +55,11 @@ def checked_name(typed: str) -> str:
     return f"{stem}.arff"
 
 
-def class_last(data: engine.Dataset, class_name: str) -> engine.Dataset:
+def class_last(data: engine.Dataset, class_name: str, left_out: Collection[str] = ()) -> engine.Dataset:
     """Weka and experiments take the last attribute as the class, so that is where a chosen class goes."""
     chosen = data.index_of(class_name)
-    order = [*range(chosen), *range(chosen + 1, len(data.attributes)), chosen]
+    kept = [at for at, each in enumerate(data.attributes) if at != chosen and each.name not in left_out]
+    order = [*kept, chosen]
     return data.with_columns(tuple(data.attributes[at] for at in order), data.values[:, order], None)
 
 
@@ -105,9 +106,9 @@ def save_dataset(dataset: Dataset) -> None:
 def _check_change(old: Dataset, new: Dataset) -> None:
     leagues = uses.leagues_of(old).filter(removed=False)
     if new.is_sealed and not old.is_sealed:
-        for pin in uses.pins_of(old):
-            for lesson in uses.lessons_showing(pin):
-                raise Refusal(f"It can't be sealed: students need it for “{lesson}” in {pin.course}.")
+        for use in uses.uses_of(uses.pins_of(old)):
+            for lesson in use.lessons:
+                raise Refusal(f"It can't be sealed: students need it for “{lesson}” in {use.pin.course}.")
         for league in leagues.filter(training__dataset=old):
             raise Refusal(f"It can't be sealed: it is the training set of the league “{league}”.")
     if old.is_sealed and not new.is_sealed:

@@ -7,5 +7,6 @@ urlpatterns = [
     path("admin/users/", admin.users, name="admin_users"),
     path("admin/users/<int:user>/", admin.user, name="admin_user"),
     path("admin/jobs/", admin.queue, name="admin_jobs"),
+    path("admin/jobs/retry", admin.retry_failed, name="admin_retry"),
     path("admin/jobs/<int:job>", admin.change_job, name="admin_job"),
 ]

@@ -14,6 +14,7 @@ urlpatterns = [
     path("c/<slug:course>/edit/new-lesson", editor.new_lesson, name="new_lesson"),
     path(f"{LESSON}/", editor.edit_lesson, name="edit_lesson"),
     path(f"{LESSON}/preview", editor.preview_lesson, name="preview_lesson"),
+    path(f"{LESSON}/write/<slug:kind>", editor.write_question, name="write_question"),
     path(f"{LESSON}/remove", editor.remove_lesson, name="remove_lesson"),
     path(f"{LESSON}/rename", editor.rename, name="rename_lesson"),
     path("c/<slug:course>/edit/delete", authoring.delete_course, name="delete_course"),

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from courseapp.views import changes, questions, review
+from courseapp.views import changes, overview, questions, review
 
 QUESTION = "c/<slug:course>/questions/<int:question>"
 CHANGE = "c/<slug:course>/history/<int:change>"
 
 urlpatterns = [
+    path("c/<slug:course>/overview", overview.overview, name="overview"),
     path("c/<slug:course>/questions/", questions.questions, name="questions"),
     path("c/<slug:course>/questions/rounding", questions.course_rounding, name="course_rounding"),
     path(f"{QUESTION}/", questions.question, name="question"),

@@ -2,10 +2,10 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Case, Count, Q, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -18,10 +18,12 @@ from courseapp.models.jobs import Job
 from courseapp.models.users import User
 from courseapp.services import jobs
 from courseapp.services.admin import password_reset_path, save_rights
-from courseapp.views.access import Request, require_admin
+from courseapp.services.people import is_confirmed
+from courseapp.views.access import Request, public_address, require_admin
 from courseapp.views.forms import refusals_on
+from courseapp.views.lists import asked, page_of
 
-PAGE = 50
+_RUNNING_FIRST = Case(When(state=Job.State.RUNNING, then=0), default=1)
 
 
 def home(request: Request) -> HttpResponse:
@@ -30,6 +32,8 @@ def home(request: Request) -> HttpResponse:
     counts = _job_counts()
     context = {
         "users": User.objects.count(),
+        "has_teachers": User.objects.filter(is_teacher=True).exists(),
+        "sign_up": public_address(request, reverse("account_signup")),
         "datasets": Dataset.objects.filter(archived=False).count(),
         "courses": Course.objects.annotate(students=students).order_by("title"),
         "pending": sum(counts[state] for state in Job.PENDING),
@@ -40,12 +44,10 @@ def home(request: Request) -> HttpResponse:
 
 def users(request: Request) -> HttpResponse:
     require_admin(request)
-    search = request.GET.get("q", "").replace("\0", "").strip()
+    search = asked(request, "q")
     found = User.objects.filter(Q(name__icontains=search) | Q(email__icontains=search))
-    page = Paginator(found.order_by("-is_admin", "-is_teacher", "name", "pk"), PAGE)
-    return render(
-        request, "admin/users.html", {"page": page.get_page(request.GET.get("page")), "search": search}
-    )
+    page = page_of(request, found.order_by("-is_admin", "-is_teacher", "-pk"))
+    return render(request, "admin/users.html", {"page": page, "search": search})
 
 
 @never_cache
@@ -61,10 +63,11 @@ def user(request: Request, user: int) -> HttpResponse:
             stepped_down = shown == request.user and not form.instance.is_admin
             return redirect("home" if stepped_down else "admin_users")
     if "reset" in request.POST:
-        link = request.build_absolute_uri(settings.PUBLIC_URL + password_reset_path(shown))
+        link = public_address(request, password_reset_path(shown))
     context = {
         "person": shown,
         "form": form,
+        "is_confirmed": is_confirmed(shown),
         "link": link,
         "link_days": settings.PASSWORD_RESET_TIMEOUT // (24 * 3600),
         "enrolments": shown.enrolments.exclude(role=Role.VISITING_ADMIN).select_related("course"),
@@ -75,10 +78,10 @@ def user(request: Request, user: int) -> HttpResponse:
 def queue(request: Request) -> HttpResponse:
     require_admin(request)
     counts, state = _job_counts(), request.GET.get("state", "")
-    found = Job.objects.select_related("course", "owner").defer("payload", "result").order_by("-pk")
+    found = Job.objects.select_related("course", "owner").defer("payload", "result")
     found = found.filter(state=state) if state in counts else found
     context = {
-        "page": Paginator(found, PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, found.order_by(_RUNNING_FIRST, "-pk")),
         "counts": counts,
         "state": state if state in counts else "",
     }
@@ -92,6 +95,17 @@ def change_job(request: Request, job: int) -> HttpResponse:
     (jobs.retry if "retry" in request.POST else jobs.cancel)(shown)
     messages.info(request, f"Job {shown.pk} is {shown.state}: {shown.label}")
     return redirect(f"{reverse('admin_jobs')}?{request.GET.urlencode()}")
+
+
+@require_POST
+def retry_failed(request: Request) -> HttpResponse:
+    """Only keys and scores: a student's run or an upload that failed is its owner's to try again."""
+    require_admin(request)
+    failed = Job.objects.filter(state=Job.State.FAILED, lane=Job.Lane.GRADING).defer("payload", "result")
+    for job in failed:
+        jobs.retry(job)
+    messages.info(request, f"Queued {len(failed)} job{pluralize(len(failed))} again.")
+    return redirect("admin_jobs")
 
 
 def _job_counts() -> dict[str, int]:

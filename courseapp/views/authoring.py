@@ -2,22 +2,26 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Q
+from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from courseapp.content.folder import COURSE_FILE, write_zip
+from courseapp.content.edit import set_course_fields, set_front_fields
+from courseapp.content.folder import COURSE_FILE, is_lesson, read_folder, write_zip
 from courseapp.forms.authoring import (
     CopyForm,
+    CourseForm,
     DeleteCourseForm,
     ImportForm,
     NewCourseForm,
     NewLessonForm,
-    SourceForm,
 )
 from courseapp.models.changes import Change
-from courseapp.models.enrolments import Role
+from courseapp.models.enrolments import Enrolment, Role
 from courseapp.services import changes, imports
+from courseapp.services.datasets import newest_of, visible_to
 from courseapp.services.deletion import delete_unused
 from courseapp.services.enrolments import member, pose_as_student
 from courseapp.views.access import Request
@@ -25,12 +29,19 @@ from courseapp.views.downloads import attachment
 from courseapp.views.forms import refusals_on
 
 
-def after_change(request: Request, change: Change, page: str, *args: object) -> HttpResponse:
+def after_change(
+    request: Request, change: Change, page: str, *args: object, done: str = "Saved."
+) -> HttpResponse:
     """On to the preview if the change waits for one, and otherwise back to this page."""
     if not change.applied:
         return redirect(change)
-    messages.success(request, "Saved.")
+    messages.success(request, done)
     return redirect(page, change.course.slug, *args)
+
+
+def form_page(request: Request, enrolment: Enrolment, form: Form, title: str, button: str) -> HttpResponse:
+    context = {"enrolment": enrolment, "form": form, "title": title, "button": button}
+    return render(request, "authoring/form.html", context)
 
 
 def new_course(request: Request) -> HttpResponse:
@@ -38,29 +49,43 @@ def new_course(request: Request) -> HttpResponse:
         raise PermissionDenied
     form = NewCourseForm(request.POST or None, request.FILES or None)
     if form.is_valid():
-        title = form.cleaned_data["title"]
         with refusals_on(form):
-            course = imports.create_course(
-                title, form.cleaned_data["folder"] or imports.sample_files(title), request.user
+            files = _first_files(**form.cleaned_data)
+            return redirect(
+                "edit_course", imports.create_course(form.cleaned_data["title"], files, request.user).slug
             )
-            return redirect("edit_course", course.slug)
     return render(request, "authoring/new_course.html", {"form": form})
+
+
+def _first_files(title: str, start: str, folder: dict[str, bytes] | None) -> dict[str, bytes]:
+    if start == "bundled":
+        return read_folder(imports.BUNDLED_COURSE)
+    if folder and start != "sample":
+        return folder
+    # The sample is for its instructor to learn from, so it starts hidden and counts in no grade.
+    files = imports.sample_files(title)
+    for name in filter(is_lesson, files):
+        files[name] = set_front_fields(files[name].decode(), {"draft": True}).encode()
+    return files
 
 
 def edit_course(request: Request, course: str) -> HttpResponse:
     enrolment = member(request.user, course, Role.INSTRUCTOR)
-    source = enrolment.course.source
-    form = SourceForm(request.POST or None, initial={"text": source, "base": source})
+    shown = enrolment.course
+    form = CourseForm(shown.source, request.POST or None)
     if form.is_valid():
-        texts, base = ({COURSE_FILE: form.cleaned_data[name]} for name in ("text", "base"))
         with refusals_on(form):
-            change = changes.propose(
-                enrolment.course, request.user, f"Edit to {COURSE_FILE}", texts=texts, edited_from=base
-            )
+            texts = {COURSE_FILE: set_course_fields(shown.source, form.changes())}
+            change = changes.propose(shown, request.user, "Edit to the course's details", texts=texts)
             return after_change(request, change, "edit_course")
+    asked = Count("questions", filter=Q(questions__removed=False))
+    lessons = shown.lessons.filter(removed=False).defer("source", "page").annotate(asked=asked)
     context = {
         "enrolment": enrolment,
-        "lessons": enrolment.course.lessons.filter(removed=False).defer("source", "page"),
+        "lessons": lessons.order_by("position"),
+        "datasets": newest_of(
+            visible_to(request.user).filter(dataset__course=shown, dataset__archived=False)
+        ),
         "form": form,
         "new_lesson": NewLessonForm(auto_id="lesson_%s"),
     }
@@ -73,9 +98,8 @@ def import_course(request: Request, course: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             change = imports.import_course(course, form.cleaned_data["folder"], request.user)
-            return after_change(request, change, "edit_course")
-    context = {"enrolment": enrolment, "form": form, "title": "Import", "button": "Import"}
-    return render(request, "courses/form.html", context)
+            return after_change(request, change, "edit_course", done="Imported. History can undo that.")
+    return form_page(request, enrolment, form, "Import", "Import")
 
 
 def export_course(request: Request, course: str) -> HttpResponse:
@@ -91,13 +115,7 @@ def copy_course(request: Request, course: str) -> HttpResponse:
             copy = imports.copy_course(enrolment.course, instructor=request.user, **form.cleaned_data)
             messages.success(request, "The copy is a draft, with the corrected keys and no students.")
             return redirect("course_settings", copy.slug)
-    context = {
-        "enrolment": enrolment,
-        "form": form,
-        "title": "Copy for a new term",
-        "button": "Make the copy",
-    }
-    return render(request, "courses/form.html", context)
+    return form_page(request, enrolment, form, "Copy for a new term", "Make the copy")
 
 
 def delete_course(request: Request, course: str) -> HttpResponse:
@@ -108,8 +126,7 @@ def delete_course(request: Request, course: str) -> HttpResponse:
             delete_unused(enrolment.course)
             messages.success(request, f"{enrolment.course.title} was deleted.")
             return redirect("home")
-    context = {"enrolment": enrolment, "form": form, "title": "Delete the course", "button": "Delete"}
-    return render(request, "courses/form.html", context)
+    return form_page(request, enrolment, form, "Delete the course", "Delete")
 
 
 @require_POST

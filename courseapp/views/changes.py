@@ -3,20 +3,20 @@
 from itertools import chain
 
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Count, F, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from courseapp.content.faults import CourseError
 from courseapp.errors import Refusal
-from courseapp.forms.corrections import ApplyForm
+from courseapp.forms.changes import ApplyForm
 from courseapp.models.answers import Notice
 from courseapp.models.changes import Change
+from courseapp.models.disputes import Dispute
 from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.jobs import Job
-from courseapp.services import changes, jobs, previews
+from courseapp.services import changes, jobs, previews, rewording
 from courseapp.services.enrolments import member
 from courseapp.services.errata import errata as errata_of
 from courseapp.services.plans import plan_for
@@ -24,6 +24,7 @@ from courseapp.services.revisions import trial_for
 from courseapp.services.statistics import questions_of
 from courseapp.views.access import Request, is_htmx
 from courseapp.views.forms import refusals_on
+from courseapp.views.lists import page_of
 
 
 def _change(request: Request, course: str, pk: int, role: Role) -> tuple[Enrolment, Change]:
@@ -75,6 +76,7 @@ def _preview(
             warnings += [each.warnings for each in impacts]
             context["warnings"] = list(dict.fromkeys(chain.from_iterable(warnings)))
             context["broken_figures"] = [job.error for job in figures if job.error]
+            context["checks"] = rewording.before_applying(plan, impacts)
             context["hidden"] = plan.hidden
             context["form"] = form or ApplyForm(initial={"reason": shown.reason})
             context["token"] = plan.token
@@ -90,9 +92,16 @@ def _outcome(request: Request, enrolment: Enrolment, shown: Change) -> HttpRespo
     def students(**which: object) -> Count:
         return Count("enrolment", distinct=True, filter=Q(**which))
 
+    questions = list(questions_of(enrolment.course).filter(revisions__change=shown))
+    disputes = Dispute.objects.filter(question__revisions__change=shown, replied=None)
     context = {
         "enrolment": enrolment,
         "change": shown,
+        "undone_by": shown.undone_by.exclude(applied=None).first(),
+        "checks": rewording.after_applying(shown, questions)
+        if shown.is_correction and not is_htmx(request)
+        else [],
+        "disputes": disputes.count(),
         "differences": {} if is_htmx(request) else previews.differences(shown),
         "counts": notices.aggregate(
             gained=students(after__gt=F("before")),
@@ -100,7 +109,7 @@ def _outcome(request: Request, enrolment: Enrolment, shown: Change) -> HttpRespo
             keep=students(kept=True),
             refunded=students(attempts_returned__gt=0),
         ),
-        "questions": questions_of(enrolment.course).filter(revisions__change=shown),
+        "questions": questions,
     }
     return render(request, "teaching/outcome.html", context)
 
@@ -130,10 +139,9 @@ def retry(request: Request, course: str, change: int) -> HttpResponse:
 
 def history(request: Request, course: str) -> HttpResponse:
     enrolment = member(request.user, course, Role.ASSISTANT)
-    every = enrolment.course.changes.select_related("author").defer("texts")
-    page = Paginator(every.order_by(F("applied").desc(nulls_first=True), "-pk"), 40).get_page(
-        request.GET.get("page")
-    )
+    undone = Exists(Change.objects.filter(undoes=OuterRef("pk"), applied__isnull=False))
+    every = enrolment.course.changes.select_related("author").defer("texts").annotate(undone=undone)
+    page = page_of(request, every.order_by(F("applied").desc(nulls_first=True), "-pk"))
     return render(request, "teaching/history.html", {"enrolment": enrolment, "page": page})
 
 

@@ -17,7 +17,7 @@ from engine.spec import Edit
 
 CARDS, ROWS, COLUMNS = 24, 25, 24
 """On one page. A page of cells stays within the number of fields that Django takes in a form."""
-MOST_LABELS = 12
+MOST_LABELS = 8
 
 
 @dataclass(frozen=True)

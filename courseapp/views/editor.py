@@ -1,25 +1,26 @@
 """Writing a lesson in the browser."""
 
+import re
 from itertools import count
 
-from django.http import HttpResponse
+from django.contrib import messages
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
-from courseapp.content.edit import fields_text
+from courseapp.content.edit import fields_text, set_front_fields
 from courseapp.errors import Refusal
-from courseapp.forms.authoring import NewLessonForm, QuestionForm, RenameForm, SourceForm
+from courseapp.forms.authoring import MoveForm, NewLessonForm, SourceForm
+from courseapp.forms.questions import KINDS
 from courseapp.models.courses import Lesson
 from courseapp.models.enrolments import Enrolment, Role
 from courseapp.services import changes
-from courseapp.services.datasets import usable_in
 from courseapp.services.drafts import draft_of
 from courseapp.services.enrolments import member
-from courseapp.services.lesson_files import rename_lesson, slug_after
+from courseapp.services.lesson_files import rename_lesson, slug_after, slug_last
 from courseapp.services.plans import lesson_file
 from courseapp.views.access import Request
-from courseapp.views.authoring import after_change
+from courseapp.views.authoring import after_change, form_page
 from courseapp.views.forms import refusals_on
 
 
@@ -32,14 +33,12 @@ def _lesson(
 
 @require_POST
 def new_lesson(request: Request, course: str) -> HttpResponse:
-    """Lessons are in the order of their files' names, so the new name sorts after the last."""
     shown = member(request.user, course, Role.INSTRUCTOR).course
-    lessons = shown.lessons
     form = NewLessonForm(request.POST)
     if not form.is_valid():
         raise Refusal("A lesson needs a title of at most 150 characters.")
-    title, last = form.cleaned_data["title"], lessons.order_by("position").filter(removed=False).last()
-    slug = slug_after(list(lessons.values_list("slug", flat=True)), slugify(title)[:50] or "lesson")
+    title, last = form.cleaned_data["title"], shown.lessons.filter(removed=False).last()
+    slug = slug_last(shown, title)
     front = fields_text({"title": title, "unit": (last and last.unit) or None, "draft": True})
     texts = {lesson_file(slug): f"---\n{front}---\nWrite the lesson here, in Markdown.\n"}
     changes.propose(shown, request.user, f"New lesson: {title}", texts=texts)
@@ -49,32 +48,58 @@ def new_lesson(request: Request, course: str) -> HttpResponse:
 def edit_lesson(request: Request, course: str, lesson: str) -> HttpResponse:
     enrolment, shown = _lesson(request, course, lesson)
     form = SourceForm(request.POST or None, initial={"text": shown.source, "base": shown.source})
-    builder = QuestionForm(request.POST if "add" in request.POST else None, use_required_attribute=False)
-    builder.offer(usable_in(enrolment.course))
-    if form.is_valid() and "add" not in request.POST:
-        texts, base = ({lesson_file(lesson): form.cleaned_data[name]} for name in ("text", "base"))
-        if base[lesson_file(lesson)] == shown.source.replace("\r\n", "\n"):
-            base = {lesson_file(lesson): shown.source}
+    if form.is_valid():
         with refusals_on(form):
-            change = changes.propose(
-                enrolment.course, request.user, f"Edit to {shown.title}", texts=texts, edited_from=base
-            )
-            return after_change(request, change, "edit_lesson", lesson)
-    elif form.is_valid() and builder.is_valid():
-        text = form.cleaned_data["text"]
-        name = next(name for n in count(1) if f"id: {(name := f'q{n}')}" not in text)
-        form = SourceForm({**form.cleaned_data, "text": f"{text.rstrip()}\n\n{builder.blocks(name)}"})
-        builder = QuestionForm(initial={**builder.cleaned_data, "prompt": ""}, use_required_attribute=False)
-        builder.offer(usable_in(enrolment.course))
-    text = form.cleaned_data.get("text") if form.is_bound and "text" not in form.errors else None
+            return _save(request, shown, **form.cleaned_data)
     context = {
         "enrolment": enrolment,
         "lesson": shown,
         "form": form,
-        "builder": builder,
-        "draft": draft_of(enrolment.course, lesson, text),
+        "builders": {kind: each(enrolment.course, auto_id=f"{kind}_%s") for kind, each in KINDS.items()},
+        "draft": draft_of(enrolment.course, lesson, form.cleaned_data.get("text") if form.is_bound else None),
     }
     return render(request, "authoring/lesson.html", context)
+
+
+def _save(request: Request, lesson: Lesson, text: str, base: str) -> HttpResponse:
+    file, draft = lesson_file(lesson.slug), request.POST.get("draft")
+    if base == lesson.source.replace("\r\n", "\n"):  # A browser doesn't keep a file's line ends.
+        if text == base and draft is None:
+            messages.info(request, "There was nothing new to save.")
+            return redirect("edit_lesson", lesson.course.slug, lesson.slug)
+        base = lesson.source
+    summary, done = f"Edit to {lesson.title}", "Saved."
+    if draft == "true":
+        text, done = set_front_fields(text, {"draft": True}), "Saved as a draft, which students can't see."
+    elif draft == "false":
+        text, summary = set_front_fields(text, {"draft": None}), f"Publication of {lesson.title}"
+        done = (
+            "Published."
+            if lesson.course.published
+            else "Published. Students will see it once the course is published too."
+        )
+    change = changes.propose(
+        lesson.course, request.user, summary, texts={file: text}, edited_from={file: base}
+    )
+    return after_change(request, change, "edit_lesson", lesson.slug, done=done)
+
+
+@require_POST
+def write_question(request: Request, course: str, lesson: str, kind: str) -> HttpResponse:
+    """Saves nothing: the editor puts the blocks into the text that is being typed."""
+    enrolment, shown = _lesson(request, course, lesson)
+    if kind not in KINDS:
+        raise Http404
+    form, written = KINDS[kind](enrolment.course, request.POST, auto_id=f"{kind}_%s"), ""
+    if form.is_valid():
+        # The id of a question that was removed would bring its answers back.
+        taken = " ".join([request.POST.get("text", ""), *shown.questions.values_list("slug", flat=True)])
+        used = set(re.findall(r"\bq\d+\b", taken))
+        written = form.blocks(next(name for n in count(1) if (name := f"q{n}") not in used))
+        kept = {name: value for name, value in form.cleaned_data.items() if name not in form.WORDS}
+        form = KINDS[kind](enrolment.course, initial=kept, auto_id=form.auto_id)
+    context = {"enrolment": enrolment, "lesson": shown, "kind": kind, "builder": form, "written": written}
+    return render(request, "authoring/question.html", context)
 
 
 @require_POST
@@ -92,19 +117,20 @@ def remove_lesson(request: Request, course: str, lesson: str) -> HttpResponse:
     enrolment, shown = _lesson(request, course, lesson)
     texts = {lesson_file(lesson): None}
     change = changes.propose(enrolment.course, request.user, f"Removal of {shown.title}", texts=texts)
-    return after_change(request, change, "edit_course")
+    return after_change(request, change, "edit_course", done=f"Removed {shown.title}. History can undo that.")
 
 
 def rename(request: Request, course: str, lesson: str) -> HttpResponse:
     enrolment, shown = _lesson(request, course, lesson)
-    form = RenameForm(request.POST or None, initial={"slug": lesson})
+    form = MoveForm(shown, request.POST or None)
     if form.is_valid():
+        given = form.cleaned_data
         with refusals_on(form):
             if form.has_changed():
-                rename_lesson(shown, form.cleaned_data["slug"], request.user)
+                slug = given["slug"] if given["slug"] != lesson else slug_after(shown, given["after"] or None)
+                rename_lesson(shown, slug, request.user)
             return redirect("edit_course", course)
-    context = {"enrolment": enrolment, "form": form, "title": f"Move {shown.title}", "button": "Rename"}
-    return render(request, "courses/form.html", context)
+    return form_page(request, enrolment, form, f"Move {shown.title}", "Move it")
 
 
 def print_lesson(request: Request, course: str, lesson: str) -> HttpResponse:

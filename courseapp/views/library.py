@@ -4,7 +4,7 @@ from pathlib import PurePath
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -13,7 +13,7 @@ from courseapp.models.enrolments import Role
 from courseapp.services import dataset_reports as reports
 from courseapp.services import dataset_uses as uses
 from courseapp.services.dataset_drafts import drafts_of
-from courseapp.services.datasets import EXPORTS, load, visible_to, with_class
+from courseapp.services.datasets import EXPORTS, load, newest_of, visible_to, with_class, with_sizes
 from courseapp.services.library import managed_courses, may_add, may_manage
 from courseapp.views.access import Request
 from courseapp.views.dataset_parts import attributes_part, scatter_part, table_part
@@ -21,25 +21,16 @@ from courseapp.views.downloads import attachment
 from courseapp.views.lists import asked, page_of
 from engine.data.credits import listing
 
-_SIZE = {"rows": F("content__rows"), "attributes": F("content__attributes")}
-
 
 def library(request: Request) -> HttpResponse:
-    search, course = asked(request, "q"), asked(request, "course")
+    search = asked(request, "q")
     adds = may_add(request.user)
     archived = adds and "archived" in request.GET
-    visible = visible_to(request.user)
-    newest = visible.filter(dataset=OuterRef("dataset")).order_by("-number").values("pk")[:1]
-    versions = visible.filter(pk=Subquery(newest), dataset__archived=archived)
+    versions = visible_to(request.user).filter(dataset__archived=archived)
     versions = versions.filter(Q(dataset__name__icontains=search) | Q(dataset__source__icontains=search))
-    own = managed_courses(request.user).filter(slug=course).first()
-    if own:
-        versions = versions.filter(dataset__course=own)
-    ordered = versions.annotate(**_SIZE).order_by("dataset__name", "pk")
     context = {
-        "page": page_of(request, ordered),
+        "page": page_of(request, newest_of(versions)),
         "search": search,
-        "course": own,
         "archived": archived,
         "may_add": adds,
         "drafts": drafts_of(request.user).defer("preview") if adds else (),
@@ -53,7 +44,7 @@ def credits(request: HttpRequest) -> HttpResponse:
 
 
 def visible_version(request: Request, pk: int) -> DatasetVersion:
-    return get_object_or_404(visible_to(request.user).annotate(**_SIZE), pk=pk)
+    return get_object_or_404(with_sizes(visible_to(request.user)), pk=pk)
 
 
 def version_page(request: Request, version: DatasetVersion, name: str, **context: Any) -> HttpResponse:
@@ -109,12 +100,12 @@ def versions(request: Request, version: int) -> HttpResponse:
     before = parent or visible.filter(dataset=dataset, number__lt=shown.number).last()
     staffed = managed_courses(user, Role.ASSISTANT)
     context = {
-        "history": visible.filter(dataset=dataset).annotate(**_SIZE).order_by("-number"),
+        "history": with_sizes(visible.filter(dataset=dataset)).order_by("-number"),
         "parent": parent,
         "before": before,
         "changes": before and reports.changes(with_class(before.content_id), with_class(shown.content_id)),
         "is_staff": user.is_admin or staffed.exists(),
-        "uses": [uses.use_of(pin) for pin in uses.movable_pins(dataset).filter(course__in=staffed)],
+        "uses": uses.uses_of(uses.movable_pins(dataset).filter(course__in=staffed)),
         "leagues": uses.leagues_of(dataset).filter(course__in=staffed, removed=False),
         "movable": managed_courses(user),
     }

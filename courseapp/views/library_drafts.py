@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from msgspec.structs import replace
 
-from courseapp.forms.library import ClassForm, FiltersForm, NewDatasetForm, UploadForm
+from courseapp.forms.library import ColumnsForm, FiltersForm, NewDatasetForm, UploadForm
 from courseapp.forms.reading import ChoicesForm
 from courseapp.models.datasets import Dataset, DatasetVersion
 from courseapp.models.library import DatasetDraft
@@ -18,11 +18,13 @@ from courseapp.services import dataset_drafts as drafts
 from courseapp.services.dataset_drafts import Preview, Recipe
 from courseapp.services.datasets import load, visible_to
 from courseapp.services.library import managed_courses, may_add, may_manage
+from courseapp.services.workbench.waiting import wait_for
 from courseapp.views.access import Request
 from courseapp.views.dataset_parts import edits_from, table_part
 from courseapp.views.forms import refusals_on
 from courseapp.views.library import version_page, visible_version
 from courseapp.views.library_settings import managed_version
+from courseapp.views.lists import asked
 from engine.data.edit import apply_edits
 from engine.errors import EngineError
 from engine.filters.base import Filter
@@ -38,9 +40,7 @@ def _require_adder(request: Request) -> None:
 def upload(request: Request, version: int | None = None) -> HttpResponse:
     _require_adder(request)
     parent = None if version is None else managed_version(request, version)
-    course = (
-        managed_courses(request.user).filter(slug=request.GET.get("course", "").replace("\0", "")).first()
-    )
+    course = managed_courses(request.user).filter(slug=asked(request, "course")).first()
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         file = form.cleaned_data["file"]
@@ -92,6 +92,9 @@ def draft(request: Request, draft: int) -> HttpResponse:
     shown = get_object_or_404(drafts.drafts_of(request.user), pk=draft)
     if shown.parent_id:
         get_object_or_404(visible_to(request.user), pk=shown.parent_id)
+    if shown.job and shown.job.is_pending:
+        wait_for(shown.job)
+        shown = get_object_or_404(drafts.drafts_of(request.user), pk=draft)
     preview = drafts.preview_of(shown)
     context = {"draft": shown, "job": shown.job}
     if preview is None or (shown.job and shown.job.is_pending):
@@ -104,12 +107,12 @@ def _preview(
 ) -> HttpResponse:
     given, parent = request.POST or None, shown.parent
     choices = ChoicesForm(preview.found, given) if preview.found else None
-    classes = ClassForm(preview, given)
+    columns = ColumnsForm(preview, given)
     may_version = parent is not None and may_manage(request.user, parent.dataset)
     as_new = not may_version or (given or shown.details).get("target") == "new"
     details = NewDatasetForm(shown, given if as_new else None)
-    if classes.is_valid() and (choices is None or choices.is_valid()):
-        recipe = replace(drafts.recipe_of(shown), class_name=classes.class_name())
+    if columns.is_valid() and (choices is None or choices.is_valid()):
+        recipe = replace(drafts.recipe_of(shown), **columns.chosen())
         recipe = replace(recipe, choices=choices.choices()) if choices else recipe
         if "publish" not in request.POST or not _is_previewed(shown, recipe, preview):
             typed = {name: request.POST.get(name, "") for name in ("target", *details.fields)}
@@ -117,16 +120,15 @@ def _preview(
             drafts.revise(shown, recipe)
             return redirect(f"{shown.get_absolute_url()}{'?unseen' * ('publish' in request.POST)}")
         if not as_new or details.is_valid():
-            with refusals_on(classes):
+            with refusals_on(columns):
                 dataset = parent.dataset if parent and not as_new else details.filled(Dataset())
                 version = drafts.publish(shown, dataset, request.POST.get("digest", ""))
-                messages.success(request, f"Published {version}.")
-                return redirect("dataset_versions" if version.number > 1 else "dataset", version.pk)
+                return _after_publishing(request, version, shown)
     context |= {
         "preview": preview,
         "steps": drafts.steps_of(shown, preview),
         "choices_form": choices,
-        "class_form": classes,
+        "columns_form": columns,
         "details": details,
         "may_version": may_version,
         "as_new": as_new,
@@ -135,9 +137,22 @@ def _preview(
     return render(request, "library/draft.html", context)
 
 
+def _after_publishing(request: Request, version: DatasetVersion, shown: DatasetDraft) -> HttpResponse:
+    """Back to the course that it was uploaded for, or on to moving the courses that use an older version."""
+    dataset = version.dataset
+    if shown.course and shown.course == dataset.course and not dataset.is_sealed:
+        messages.success(
+            request, f"Published {version}. Add a lesson, or open one, to ask a question about it."
+        )
+        return redirect("edit_course", shown.course.slug)
+    messages.success(request, f"Published {version}.")
+    return redirect("dataset_versions" if version.number > 1 else "dataset", version.pk)
+
+
 def _is_previewed(shown: DatasetDraft, recipe: Recipe, preview: Preview) -> bool:
     same_reading = preview.found is None or preview.found.choices == recipe.choices
-    return same_reading and recipe.class_name == preview.class_name and bool(shown.job and shown.job.is_done)
+    same_columns = (recipe.class_name, recipe.left_out) == (preview.class_name, preview.left_out)
+    return same_reading and same_columns and bool(shown.job and shown.job.is_done)
 
 
 @require_POST

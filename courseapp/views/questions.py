@@ -5,7 +5,10 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from courseapp.forms.corrections import WAYS, CourseRoundingForm
+from courseapp.content.edit import question_line
+from courseapp.content.parse import course_defaults
+from courseapp.forms.changes import CourseRoundingForm
+from courseapp.forms.corrections import WAYS
 from courseapp.grading.judge import describe
 from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.questions import Question
@@ -16,7 +19,7 @@ from courseapp.services.statistics import ClassResults, causes, questions_of
 from courseapp.views.access import Request
 from courseapp.views.forms import refusals_on
 
-BARS = 15
+BARS = 10
 
 
 def staff_question(request: Request, course: str, pk: int, role: Role) -> tuple[Enrolment, Question]:
@@ -45,12 +48,13 @@ def question(request: Request, course: str, question: int) -> HttpResponse:
         "enrolment": enrolment,
         "question": shown,
         "prompt": next(iter(shown.wording.prompts.values())),
+        "line": question_line(shown.lesson.source, shown.slug),
         "rule": describe(shown.current.grading.marking.rule),
         "warnings": warnings_about(shown.current, shown.current.job),
         "figures": results.figures(shown),
         "doubt": results.suspicions([shown]).get(shown.pk),
-        "tallies": tallies[:BARS],
-        "rarer": len(tallies[BARS:]),
+        "tallies": [each for place, each in enumerate(tallies) if place < BARS or each.accepted][: 2 * BARS],
+        "distinct": len(tallies),
         "causes": causes(tallies),
         "ways": {name: way for name, way in ways.items() if way.suits_question()},
         "revisions": shown.revisions.select_related("change__author")
@@ -84,7 +88,12 @@ def correct(request: Request, course: str, question: int, way: str) -> HttpRespo
 
 def course_rounding(request: Request, course: str) -> HttpResponse:
     enrolment = member(request.user, course, Role.INSTRUCTOR)
-    form = CourseRoundingForm(request.POST or None, initial={"places": [0, 1]})
+    form = CourseRoundingForm(
+        request.POST or None, initial={"places": course_defaults(enrolment.course.source).places}
+    )
     if form.is_valid():
-        return redirect(corrections.round_whole_course(enrolment.course, request.user, **form.cleaned_data))
+        with refusals_on(form):
+            return redirect(
+                corrections.round_whole_course(enrolment.course, request.user, **form.cleaned_data)
+            )
     return render(request, "teaching/course_rounding.html", {"enrolment": enrolment, "form": form})

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from courseapp.errors import Refusal
@@ -16,8 +17,10 @@ from courseapp.services.enrolments import member
 from courseapp.services.statistics import ClassResults, questions_of
 from courseapp.services.submissions import variant_for
 from courseapp.views.access import Request, readable_question
+from courseapp.views.lists import page_of
 from courseapp.views.questions import staff_question
 
+GROUPS = 20
 _NOT_FOR_THE_KEY = {
     Outcome.TOO_PRECISE: "was turned down for its decimals, at no cost. To take it, change the rounding.",
     Outcome.WRONG_UNIT: "was turned down as a proportion, at no cost. The question asks for a percentage.",
@@ -32,7 +35,8 @@ def review(request: Request, course: str) -> HttpResponse:
         "enrolment": enrolment,
         "flagged": [(each, doubts[each.pk]) for each in questions if each.pk in doubts],
         "failed": [each for each in questions if each.key_error],
-        "groups": disputes.open_groups(enrolment.course),
+        "groups": page_of(request, disputes.open_groups(enrolment.course), GROUPS),
+        "unapplied": enrolment.course.changes.filter(applied=None).defer("texts").order_by("-pk")[:GROUPS],
     }
     return render(request, "teaching/review.html", context)
 
@@ -71,7 +75,7 @@ def reply(request: Request, course: str) -> HttpResponse:
     sent = disputes.reply(
         enrolment.course, form.cleaned_data["disputes"], request.user, form.cleaned_data["text"]
     )
-    messages.success(request, f"Your reply went to {sent} student{'' if sent == 1 else 's'}.")
+    messages.success(request, f"Your reply went to {sent} student{pluralize(sent)}.")
     return redirect("review", course)
 
 

@@ -72,3 +72,14 @@ def test_the_queue_shows_errors_and_progress(world):
     assert "No &lt;such&gt; attribute." in text
     assert '<progress value="0.4"' in text
     assert "Failed (1)" in text
+
+
+def test_running_jobs_come_first_and_failed_keys_are_retried_together(world):
+    first, second, third = Job.objects.order_by("pk")[:3]
+    Job.objects.filter(pk=first.pk).update(state="running")
+    Job.objects.filter(pk=second.pk).update(state="failed")
+    Job.objects.filter(pk=third.pk).update(state="failed", lane="workbench")
+    client = client_for(world.admin)
+    assert client.get(reverse("admin_jobs")).context["page"][0] == first
+    client.post(reverse("admin_retry"))
+    assert (Job.objects.get(state="queued"), Job.objects.get(state="failed")) == (second, third)

@@ -10,13 +10,16 @@ from courseapp.models.courses import Course
 from courseapp.models.users import User
 from courseapp.services.errata import errata
 from courseapp.services.imports import copy_course, course_files, import_course
-from courseapp.services.lesson_files import slug_after
+from courseapp.services.lesson_files import slug_between
 from courseapp.services.merging import merged
 from courseapp.services.simulation import answer_as_class, enrol_simulated
 from courseapp.services.statistics import questions_of
 from engine.data.bundled import bundled_files
+from tests.site.datasets import BOATS, add
 from tests.site.world import FILES, LESSON, World, client_for, run_pending
 
+SETTINGS = {"dataset": "iris.arff", "scheme": "weka.classifiers.trees.J48 -C 0.25 -M 2", "mode": "cv"}
+SETTINGS |= {"folds": 10, "percent": 66, "seed": 1, "measure": "percent_correct"}
 OWN_DATA = b"size;kind\n1,5;small\n1,7;small\n9,5;large\n"
 WITH_DATA = {
     **FILES,
@@ -38,6 +41,7 @@ def test_a_new_course_is_a_draft_with_a_working_sample(world):
     run_pending()
     course = Course.objects.get(slug="small-2")
     assert (course.title, course.published, course.enrolments.get().is_instructor) == ("Small", False, True)
+    assert course.lessons.get().draft
     assert all(question.current.keys for question in course.lessons.first().questions.all())
 
 
@@ -59,17 +63,71 @@ def test_a_fault_is_shown_at_its_line_and_the_text_is_kept(world):
     assert world.lesson.source == LESSON
 
 
+def write(world, kind, text=LESSON, **fields):
+    address = world.url("write_question", world.lesson.slug, kind)
+    return client_for(world.instructor).post(address, {"text": text, "prompt": "Accuracy: what?", **fields})
+
+
 def test_the_form_writes_a_question_that_computes(world):
-    settings = {"dataset": "iris.arff", "scheme": "weka.classifiers.trees.J48 -C 0.25 -M 2", "mode": "cv"}
-    settings |= {"folds": 10, "percent": 66, "seed": 1, "measure": "percent_correct"}
-    text = (
-        edit(world, LESSON, add="1", prompt="Accuracy: what is it?", **settings)
-        .context["form"]["text"]
-        .value()
-    )
-    edit(world, text)
+    written = write(world, "computed", **SETTINGS, hint="Two\r\nlines").context["written"]
+    edit(world, f"{LESSON}\n{written}")
     run_pending()
     assert world.question("q1").accepted == {"": ["96"]}
+    assert world.question("q1").wording.hints == ("<p>Two\nlines</p>\n",)
+
+
+def test_the_form_varies_the_seed_only_where_that_changes_the_answer(world):
+    assert "A seed doesn" in write(world, "computed", **SETTINGS | {"measure": "leaves"}, varied="on").text
+    edit(world, LESSON + write(world, "computed", **SETTINGS, varied="on").context["written"])
+    assert "Use seed 15." in world.question("q1").wording.prompts["seed 15"].html
+
+
+@pytest.mark.parametrize(
+    ("options", "accepted"),
+    [("no\r\n\r\n* yes: often\r\n*never*", ["yes: often"]), ("*1\n2\n*3", ["1; 3"])],
+)
+def test_the_form_writes_a_choice(world, options, accepted):
+    assert "Start the right option" in write(world, "choice", options="a\nb").text
+    edit(world, LESSON + write(world, "choice", options=options).context["written"])
+    assert world.question("q1").accepted == {"": accepted}
+
+
+def test_a_new_question_takes_neither_an_id_in_the_text_nor_one_that_was_removed(world):
+    world.propose_edit("id: stated", "id: q1")
+    world.propose_edit("id: q1", "id: stated")
+    assert "id: q3\n" in write(world, "choice", "id: q2-run", options="*a\nb").context["written"]
+
+
+def test_the_editor_offers_the_courses_own_data_first_and_nothing_sealed(world):
+    add("final.arff", BOATS, world.course, "sealed")
+    add("zebras.arff", BOATS, world.course)
+    page = client_for(world.instructor).get(world.url("edit_lesson", world.lesson.slug)).text
+    assert page.index("zebras.arff") < page.index("iris.arff")
+    assert "final.arff" not in page
+
+
+def test_a_lesson_is_hidden_and_published_by_a_button(world):
+    edit(world, LESSON, draft="true")
+    hidden = world.lesson.source
+    assert world.lesson.draft
+    edit(world, hidden, base=hidden, draft="false")
+    assert world.lesson.source == LESSON
+
+
+def test_saving_nothing_new_leaves_no_change(world):
+    edit(world, LESSON)
+    assert world.course.changes.count() == 1
+
+
+def test_the_courses_details_are_edited_and_the_rest_of_its_file_is_kept(db):
+    world = World({**FILES, "course.yaml": b"title: Small course # ours\nplaces: [2]\nweka: [3.8, 3.6]\n"})
+    fields = {"title": "Small course", "description": "One:\r\ntwo", "weka": "both"}
+    client_for(world.instructor).post(world.url("edit_course"), fields)
+    world.course.refresh_from_db()
+    assert world.course.source == (
+        "title: Small course # ours\nplaces: [2]\nweka: [3.8, 3.6]\n"
+        "description: 'One: two'\ndiagnose: false\n"
+    )
 
 
 def test_an_edit_keeps_a_correction_made_while_its_author_was_typing(world):
@@ -86,10 +144,39 @@ def test_edits_to_the_same_line_clash():
 
 
 @pytest.mark.parametrize(
-    ("slugs", "expected"), [([], "01-x"), (["09-a"], "10-x"), (["5.4-a"], "6-x"), (["9-a"], "9-a-x")]
+    ("before", "after", "expected"),
+    [
+        (None, None, "01-x"),
+        ("09-a", None, "10-x"),
+        ("5.4-a", None, "6-x"),
+        ("9-a", None, "9b-x"),
+        ("9b-z", None, "9c-x"),
+        ("trees", None, "trees_-x"),
+        (None, "01-a", "00-x"),
+        ("1-6-a", "2-1-a", "1-7-x"),
+        ("01-a", "02-a", "01b-x"),
+    ],
 )
-def test_a_new_lesson_sorts_last(slugs, expected):
-    assert slug_after(slugs, "x") == expected
+def test_a_files_name_sorts_into_its_place(before, after, expected):
+    assert slug_between(before, after, "x") == expected
+
+
+def test_lessons_stay_in_the_order_that_they_are_added_and_moved_to(db):
+    world = World({"course.yaml": b"title: T", "9-a.md": b"A"})
+    staff = client_for(world.instructor)
+    for title in "bc":
+        staff.post(world.url("new_lesson"), {"title": title})
+
+    def move(title, after):
+        slugs = dict(world.course.lessons.values_list("title", "slug"))
+        staff.post(
+            world.url("rename_lesson", slugs[title]), {"slug": slugs[title], "after": slugs.get(after, "")}
+        )
+        return list(world.course.lessons.values_list("title", flat=True))
+
+    assert move("c", "b") == ["9-a", "b", "c"]
+    assert move("c", "9-a") == ["9-a", "c", "b"]
+    assert move("b", None) == ["b", "9-a", "c"]
 
 
 def test_a_new_lesson_is_hidden_until_published(world):

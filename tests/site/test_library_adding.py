@@ -174,3 +174,18 @@ def test_text_that_a_database_cannot_hold_is_refused_or_dropped(world):
     assert "Attribute 1 has a null character" in page(uploaded(world.admin, escaped, "r.arff"))
     address = reverse("dataset_edit", args=[add("r.arff", escaped.replace(b"\\000", b"")).pk])
     assert "is now &#x27;ab&#x27;" in page(drafted(world.admin, address, {"cell-1-1": "a\0b"}))
+
+
+def test_columns_are_left_out_with_their_doubts_and_leave_no_trace(world):
+    draft = uploaded(world.admin, BOATS + b"Gull,motor,NA,1\n")
+    send(draft, left_out=[0, 2, 3], class_column=3)
+    publish(draft, left_out=[0, 2, 3])
+    version = newest("boats.arff")
+    assert [each.name for each in load(version.content_id).attributes] == ["kind"]
+    assert (version.content.attributes, version.steps[1:]) == (1, ["Left out 3 of the file's 4 columns."])
+
+
+def test_every_column_cannot_be_left_out(world):
+    draft = uploaded(world.admin, BOATS)
+    send(draft, left_out=[0, 1, 2, 3])
+    assert "Keep at least one" in client_for(world.admin).get(draft.get_absolute_url()).text

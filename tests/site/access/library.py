@@ -51,5 +51,6 @@ PAGES = {
     "admin_users": Page("admin"),
     "admin_user": Page("admin", lambda world: [world.student.pk]),
     "admin_jobs": Page("admin"),
+    "admin_retry": Page("admin", post={}),
     "admin_job": Page("admin", lambda world: [Job.objects.first().pk], post={"retry": "1"}),
 }

@@ -34,6 +34,7 @@ def student(world):
 
 
 PAGES = {
+    "overview": Page("assistant", lambda world: answered(world)[:1], html=False),
     "questions": Page("assistant", slug),
     "course_rounding": Page("instructor", slug),
     "question": Page("assistant", answered),
@@ -60,6 +61,7 @@ PAGES = {
     "new_lesson": Page("instructor", slug, post={"title": "Next"}),
     "edit_lesson": Page("instructor", lesson),
     "preview_lesson": Page("instructor", lesson, post={"text": "Hello"}),
+    "write_question": Page("instructor", lambda world: [*lesson(world), "choice"], post={"prompt": "Why?"}),
     "remove_lesson": Page("instructor", lesson, post={}),
     "rename_lesson": Page("instructor", lesson),
     "delete_course": Page("instructor", slug),

@@ -1,0 +1,10 @@
+// Parts of a page that keep themselves up to date, every `data-live` seconds while someone is looking.
+// They pause while they hold the keyboard's focus or a selection, which a swap would take away.
+
+for (const part of document.querySelectorAll("[data-live]")) {
+  setInterval(() => {
+    const selection = getSelection();
+    const isInUse = part.querySelector(":focus-visible") || (!selection.isCollapsed && part.contains(selection.anchorNode));
+    if (!document.hidden && !isInUse) part.dispatchEvent(new Event("refresh"));
+  }, part.dataset.live * 1000);
+}
