@@ -2,34 +2,33 @@
 
 On a hard question, wrong answers scatter, or gather in a trap that catches weak students most. Under a
 bad key the rejected answer is the right one, so it is the strong students who gather on it.
+Only each student's first real answer counts. Later ones are shaped by having been told "wrong".
 """
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
-from statistics import fmean, median
 from typing import NamedTuple
 
-from courseapp.grading.judge import judge
+import numpy as np
+
+from courseapp.grading.judge import accepted, judge
 from courseapp.grading.types import Key, Outcome, Rule
 
 FEWEST_AGREEING = 5
 CANDIDATES = 5
 MANY_OF_THE_STRONG = 0.2
 NEARLY_ALL_OF_THE_STRONG = 0.7
-CLEAR_LEAD = 1.5
+CLEAR_LEAD = 1.2
 """In standard errors: how much stronger than the rest those who agree must be."""
 
 
-class Response(NamedTuple):
-    """A student's first real answer. Later ones are shaped by having been told "wrong"."""
-
+class Rejected(NamedTuple):
     variant: str
     value: str
-    accepted: bool
-    strength: float
-    """How well the student does on the other questions, from 0 to 1."""
+    strengths: np.ndarray
+    """How well each student who gave it does on the other questions, from 0 to 1."""
 
 
 class Suspicion(NamedTuple):
@@ -40,27 +39,27 @@ class Suspicion(NamedTuple):
     share_of_strong: float
 
 
-def suspicion(responses: Sequence[Response], rule: Rule) -> Suspicion | None:
-    favourites, supported = _favourites(responses, rule)
-    agrees = [(each.variant, each.value) in supported for each in responses]
-    if sum(agrees) < FEWEST_AGREEING:
+def suspicion(strengths: np.ndarray, rejected: Sequence[Rejected], rule: Rule) -> Suspicion | None:
+    """`strengths` are of all who answered, rightly or not. Of equal favourites, the first listed wins."""
+    favourites, supported = _favourites(rejected, rule)
+    theirs = [each.strengths for each in rejected if (each.variant, each.value) in supported]
+    if sum(map(len, theirs)) < FEWEST_AGREEING:
         return None
-    middle = median(each.strength for each in responses)
-    share = fmean(agree for agree, each in zip(agrees, responses, strict=True) if each.strength >= middle)
-    lead = _lead(agrees, [each.strength for each in responses])
-    if (share >= MANY_OF_THE_STRONG and lead >= CLEAR_LEAD) or share >= NEARLY_ALL_OF_THE_STRONG:
-        return Suspicion(favourites, sum(agrees), len(responses), share)
+    agreeing, middle = np.concatenate(theirs), np.median(strengths)
+    share = float(np.sum(agreeing >= middle) / np.sum(strengths >= middle))
+    leads = _lead(agreeing, strengths) >= CLEAR_LEAD
+    if (share >= MANY_OF_THE_STRONG and leads) or share >= NEARLY_ALL_OF_THE_STRONG:
+        return Suspicion(favourites, len(agreeing), len(strengths), share)
     return None
 
 
-def _favourites(responses: Sequence[Response], rule: Rule) -> tuple[dict[str, str], set[tuple[str, str]]]:
+def _favourites(rejected: Sequence[Rejected], rule: Rule) -> tuple[dict[str, str], set[tuple[str, str]]]:
     """In each variant, the answer that would satisfy the most rejected students, and the values it covers."""
-    rejected: dict[str, Counter[str]] = {}
-    for each in responses:
-        if not each.accepted:
-            rejected.setdefault(each.variant, Counter())[each.value] += 1
+    by_variant: dict[str, Counter[str]] = {}
+    for each in rejected:
+        by_variant.setdefault(each.variant, Counter())[each.value] += len(each.strengths)
     favourites, supported = {}, set[tuple[str, str]]()
-    for variant, counts in rejected.items():
+    for variant, counts in by_variant.items():
         covers = {value: _covered(value, counts, rule) for value, _ in counts.most_common(CANDIDATES)}
         best = max(covers, key=lambda value: covers[value].total())
         if covers[best].total() > 1:
@@ -71,14 +70,10 @@ def _favourites(responses: Sequence[Response], rule: Rule) -> tuple[dict[str, st
 
 def _covered(value: str, counts: Counter[str], rule: Rule) -> Counter[str]:
     key = Key(numbers=(Decimal(value),)) if rule.kind == "number" else Key(choices=(value,))
-    return Counter(
-        {each: n for each, n in counts.items() if judge(each, rule, key).outcome is Outcome.CORRECT}
-    )
+    near = counts if rule.tolerance is not None else {value, *accepted(rule, key)} & counts.keys()
+    return Counter({each: counts[each] for each in near if judge(each, rule, key).outcome is Outcome.CORRECT})
 
 
-def _lead(agrees: Sequence[bool], strengths: Sequence[float]) -> float:
-    inside = [strength for agree, strength in zip(agrees, strengths, strict=True) if agree]
-    mean = fmean(strengths)
-    deviation = math.sqrt(fmean((strength - mean) ** 2 for strength in strengths))
-    error = deviation * math.sqrt(1 / len(inside) - 1 / len(strengths))
-    return (fmean(inside) - mean) / error if error > 1e-9 else 0.0
+def _lead(agreeing: np.ndarray, strengths: np.ndarray) -> float:
+    error = strengths.std() * math.sqrt(1 / len(agreeing) - 1 / len(strengths))
+    return float((agreeing.mean() - strengths.mean()) / error) if error > 1e-9 else 0.0

@@ -31,7 +31,7 @@ class Score(models.Model):
     """What one student has for one question or league. Pages, the gradebook and exports all read this."""
 
     enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="scores", db_index=False)
-    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="scores")
+    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="scores", db_index=False)
     question = models.ForeignKey(Question, models.CASCADE, null=True, related_name="scores", db_index=False)
     league = models.ForeignKey("League", models.CASCADE, null=True, related_name="scores", db_index=False)
     points = models.FloatField()
@@ -44,7 +44,14 @@ class Score(models.Model):
             models.UniqueConstraint(fields=["question", "enrolment"], name="one_score_a_question"),
             models.UniqueConstraint(fields=["league", "enrolment"], name="one_score_a_league"),
         ]
-        indexes = [models.Index(fields=["enrolment", "lesson", "points"], name="lesson_totals")]
+        # Each holds all that its readers need: one student's pages, and those about a whole class.
+        indexes = [
+            models.Index(fields=["enrolment", "lesson", "points"], name="lesson_totals"),
+            models.Index(
+                fields=["lesson", "question", "attempts", "solved", "points", "enrolment"],
+                name="alike_scores",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.points:g}"

@@ -1,17 +1,17 @@
 """Every student's grades, for a page at a time or all at once."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet, Sum
+import numpy as np
+from django.db.models import Q, QuerySet
 
-from courseapp.models.answers import Score
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment
 from courseapp.services.grades import Grade, Total
+from courseapp.services.roll import Roll
 from courseapp.services.statistics import students_of
 from engine.printing import printed
 
@@ -52,30 +52,36 @@ class Gradebook:
         lessons = [pk for pk in self.total.lesson_ids if column in ("total", str(pk))]
         if not lessons:
             return students[::-1] if backward else students
-        scores = Score.objects.filter(enrolment__in=self._enrolments, lesson__in=lessons)
-        points = dict(scores.values_list("enrolment_id").annotate(Sum("points")))
-        return sorted(students, key=lambda each: round(points.get(each.pk, 0), 6), reverse=backward)
+        totals = np.nansum(_points(students, lessons), axis=1).round(6)
+        return [students[at] for at in np.argsort(-totals if backward else totals, kind="stable").tolist()]
 
-    def rows(self, students: Sequence[Student] | None = None) -> Iterator[Row]:
-        chosen = self._enrolments if students is None else [each.pk for each in students]
-        points: defaultdict[int, dict[int, float]] = defaultdict(dict)
-        sums = Score.objects.filter(enrolment__in=chosen).values_list("enrolment_id", "lesson_id")
-        for student, lesson, total in sums.annotate(Sum("points")):
-            points[student][lesson] = total
-        columns = [lesson.pk for lesson in self.lessons]
-        for each in self.students() if students is None else students:
-            own = points[each.pk]
-            yield Row(each, self.total.grade(own), [own.get(pk) for pk in columns])
+    def rows(self, students: Sequence[Student]) -> Iterator[Row]:
+        points = _points(students, self.total.lesson_ids)
+        totals = np.nansum(points, axis=1).tolist()
+        shown = points[:, [self.total.lesson_ids.index(lesson.pk) for lesson in self.lessons]]
+        cells = np.where(np.isnan(shown), np.array(None), shown).tolist()
+        for student, total, own in zip(students, totals, cells, strict=True):
+            yield Row(student, Grade(total, self.total.possible), own)
 
     def table(self) -> Iterator[Sequence[object]]:
         """For a spreadsheet, with the figures rounded as pages show them."""
         titles = [f"{lesson.title} (out of {printed(lesson.points, 2)})" for lesson in self.lessons]
         yield ["Name", "Email", "Student number", "Percent", "Points", "Out of", *titles]
-        for row in self.rows():
-            figures = [_shown(each, 2) for each in (*row.grade, *row.points)]
-            yield [*row.student[1:], _shown(row.grade.percent, 1), *figures]
+        for student, grade, points in self.rows(self.students()):
+            yield [*student[1:], _shown(grade.percent, 1), *map(_shown, (*grade, *points))]
+
+
+def _points(students: Sequence[Student], lesson_ids: Sequence[int]) -> np.ndarray:
+    """By student and lesson, with NaN where they have no score."""
+    ids = [each.pk for each in students]
+    roll, columns = Roll(ids), {pk: at for at, pk in enumerate(lesson_ids)}
+    points, scored = np.zeros((len(columns), len(roll))), np.zeros((len(columns), len(roll)), bool)
+    for same in roll.scores(lesson_ids):
+        np.add.at(points[columns[same.lesson]], same.students, same.points)
+        scored[columns[same.lesson], same.students] = True
+    return np.where(scored, points, np.nan).T[np.searchsorted(roll.ids, ids)]
 
 
 @lru_cache(maxsize=4096)
-def _shown(figure: float | None, places: int) -> Decimal | None:
+def _shown(figure: float | None, places: int = 2) -> Decimal | None:
     return None if figure is None else Decimal(printed(round(figure, 6), places))

@@ -1,8 +1,11 @@
 """The lock on a course, and the batches that keep students from waiting long for theirs."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from courseapp.models.courses import Course
+
+T = TypeVar("T")
 
 
 def lock_course(course_id: int) -> Course:
@@ -10,5 +13,5 @@ def lock_course(course_id: int) -> Course:
     return Course.objects.select_for_update(no_key=True).get(pk=course_id)
 
 
-def in_batches(ids: Sequence[int], size: int) -> list[list[int]]:
-    return [list(ids[start : start + size]) for start in range(0, len(ids), size)]
+def in_batches(items: Sequence[T], size: int) -> list[list[T]]:
+    return [list(items[start : start + size]) for start in range(0, len(items), size)]

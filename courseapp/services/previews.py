@@ -7,21 +7,20 @@ from dataclasses import dataclass, field
 from difflib import unified_diff
 from typing import NamedTuple
 
-from django.db.models import F
 from django.utils import timezone
 
 from courseapp.content.keys import alike_variants
 from courseapp.grading.judge import describe
 from courseapp.grading.score import Revision
 from courseapp.models.changes import Change
-from courseapp.models.enrolments import Enrolment
 from courseapp.models.jobs import Job
 from courseapp.models.questions import Question
+from courseapp.services.alike import Student, alike_work, listed
 from courseapp.services.pages import request_figures
 from courseapp.services.plans import Move, Plan
 from courseapp.services.regrades import Effect, effect
 from courseapp.services.revisions import next_revision
-from courseapp.services.scores import Work, answers_by, lineages
+from courseapp.services.scores import Lineage, lineages
 from courseapp.services.statistics import students_of
 
 ANSWERS_SHOWN = 12
@@ -48,8 +47,8 @@ class Impact:
     question: Question
     before: Side
     after: Side
-    gains: list[tuple[Enrolment, Effect]] = field(default_factory=list)
-    losses: list[tuple[Enrolment, Effect]] = field(default_factory=list)
+    gains: list[tuple[Student, Effect]] = field(default_factory=list)
+    losses: list[tuple[Student, Effect]] = field(default_factory=list)
     """These happen only if the instructor lets scores fall."""
     attempts_returned: int = 0
     locked_out: int = 0
@@ -68,33 +67,36 @@ class Impact:
 def impacts(change: Change, plan: Plan) -> list[Impact]:
     lowering = copy(change)
     lowering.keep_better = False
-    students = list(students_of(change.course).annotate(name=F("user__name")).order_by("name"))
-    return [_impact(lowering, move, students) for move in plan.live_moves]
+    students = listed(students_of(change.course))
+    questions = lineages([move.question.pk for move in plan.live_moves if move.question])
+    by_id = {each.question.pk: each for each in questions}
+    return [
+        _impact(lowering, move, by_id[move.question.pk], students)
+        for move in plan.live_moves
+        if move.question
+    ]
 
 
-def _impact(change: Change, move: Move, students: Sequence[Enrolment]) -> Impact:
-    assert move.question is not None
-    (lineage,) = lineages([move.question.pk])
+def _impact(change: Change, move: Move, lineage: Lineage, students: Sequence[Student]) -> Impact:
     question, revisions = lineage.question, [*lineage.grading, next_revision(change, move).grading]
     old, new = revisions[-2:]
     impact = Impact(question, _side(question, old), _side(question, new))
-    answers = answers_by(None, [question.pk])
-    counts = Counter[tuple[str, str, str, str]]()
-    for student in students:
-        given = answers.get((student.pk, question.pk), [])
-        if not given and all(revision.marking.status != "free" for revision in revisions):
-            continue
-        result = effect(Work(student, question, given), revisions)
+    counts, now = Counter[tuple[str, str, str, str]](), timezone.now()
+    for work, alike in alike_work(change.course, question, revisions, students):
+        result = effect(work, revisions)
         if result.after.points != result.before.points:
             moved = impact.gains if result.after.points > result.before.points else impact.losses
-            moved.append((student, result))
-        impact.attempts_returned += result.attempts_returned > 0
+            moved.extend((student, result) for student in alike)
         if result.attempts_returned:
-            impact.locked_out += student.is_locked_out(question.lesson, timezone.now())
-        verdicts = [(a, old.verdict(a.text, a.variant), new.verdict(a.text, a.variant)) for a in given]
-        counts.update(
-            {(now.value or a.text, a.variant, was.outcome, now.outcome) for a, was, now in verdicts}
-        )
+            impact.attempts_returned += len(alike)
+            impact.locked_out += len(alike) * work.enrolment.is_locked_out(question.lesson, now)
+        verdicts = [(a, old.verdict(a.text, a.variant), new.verdict(a.text, a.variant)) for a in work.answers]
+        for row in {
+            (then.value or a.text, a.variant, was.outcome, then.outcome) for a, was, then in verdicts
+        }:
+            counts[row] += len(alike)
+    for moved in (impact.gains, impact.losses):
+        moved.sort(key=lambda each: each[0].name.casefold())
     # Answers whose verdict changes come first.
     rows = sorted(counts.items(), key=lambda row: (row[0][2] == row[0][3], -row[1], row[0]))
     impact.answers = [

@@ -64,7 +64,7 @@ def request_regrade(
 @job_kind("regrade", priority=URGENT)
 def regrade_job(job: Job) -> dict[str, int]:
     asked = job.payload
-    if asked["questions"] is None:
+    if asked["change"] is None:  # Then it is deadlines that have moved, and leagues have those too.
         recredit(asked["course"], asked["enrolments"])
     return {"answers": regrade(asked["course"], asked["questions"], asked["enrolments"], asked["change"])}
 

@@ -1,19 +1,22 @@
 """Changing deadlines. Scores follow them, but none falls unless the instructor has agreed to that."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F
 
 from courseapp.errors import Refusal
-from courseapp.models.answers import Score, Submission
+from courseapp.models.answers import Score
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment
+from courseapp.models.questions import Question
 from courseapp.services.league_scores import would_lose_credit
+from courseapp.services.locks import in_batches
 from courseapp.services.regrades import request_regrade
-from courseapp.services.scores import lineages, work_on
+from courseapp.services.scores import Lineage, lineages, work_on
 from courseapp.services.statistics import students_of
+
+STUDENTS_AT_ONCE = 2000
 
 
 class ScoresWouldFall(Refusal):
@@ -27,38 +30,50 @@ def rescheduling(course: Course, *, may_lower: bool, student: Enrolment | None =
     """Save new dates, policy or extensions inside this. They are undone if it raises `ScoresWouldFall`."""
     only = None if student is None else [student.pk]
     with transaction.atomic():
-        released = _released(course)
+        released, terms = _released(course), _late_terms(course)
         yield
         earned = Score.objects.filter(
             lesson__in=released - _released(course), enrolment__in=students_of(course), points__gt=0
         )
         if not may_lower and (count := earned.values("enrolment").distinct().count()):
             raise ScoresWouldFall(count, "earned points in a lesson that would no longer be open")
-        if not may_lower and (losers := _losers(course, only) | would_lose_credit(course, only)):
+        now = _late_terms(course)
+        moved = [pk for pk in {*terms, *now} if student or terms.get(pk) != now.get(pk)]
+        if not moved:
+            return
+        questions = lineages(list(Question.objects.filter(lesson__in=moved).values_list("pk", flat=True)))
+        if not may_lower and (losers := _losers(course, questions, only) | would_lose_credit(course, only)):
             raise ScoresWouldFall(len(losers))
-        request_regrade(course, enrolment_ids=only)
+        request_regrade(course, [each.question.pk for each in questions], only)
 
 
 def _released(course: Course) -> set[int]:
     return {lesson.pk for lesson in course.lessons.defer("source", "page") if lesson.is_released}
 
 
-def _losers(course: Course, only: Collection[int] | None) -> set[int]:
-    students = students_of(course) if only is None else students_of(course).filter(pk__in=only)
-    late = Submission.objects.filter(enrolment__in=students, at__gt=F("question__lesson__due_at"))
-    questions = lineages(list(late.values_list("question_id", flat=True).distinct()))
-    scores = Score.objects.filter(
-        enrolment__in=late.values("enrolment"), question__in=late.values("question")
-    )
-    had = {
-        (who, question): points
-        for who, question, points in scores.values_list("enrolment", "question", "points")
-    }
+def _late_terms(course: Course) -> dict[int, tuple[object, ...]]:
+    """As stored, for each lesson in which lateness costs points."""
+    costly = course.lessons.filter(due_at__isnull=False, course__late_penalty__gt=0)
     return {
-        work.enrolment.pk
-        for work, lineage in work_on(questions, list(students.filter(pk__in=late.values("enrolment"))))
-        if float(work.standing(lineage.grading).points) < had.get((work.enrolment.pk, work.question.pk), 0)
+        row[0]: row for row in costly.values_list("pk", "due_at", "course__late_penalty", "course__time_zone")
     }
+
+
+def _losers(course: Course, questions: Sequence[Lineage], only: Collection[int] | None) -> set[int]:
+    students = students_of(course) if only is None else students_of(course).filter(pk__in=only)
+    losers: set[int] = set()
+    for lineage in questions:
+        question = lineage.question
+        if question.lesson.due_at is None or not course.late_penalty:
+            continue
+        late = question.submissions.filter(at__gt=question.lesson.due_at).values("enrolment")
+        at_stake = question.scores.filter(enrolment__in=late, points__gt=0)
+        had = dict(at_stake.values_list("enrolment", "points"))
+        for batch in in_batches(list(had.keys() - losers), STUDENTS_AT_ONCE):
+            for work, _ in work_on([lineage], list(students.filter(pk__in=batch))):
+                if float(work.standing(lineage.grading).points) < had[work.enrolment.pk]:
+                    losers.add(work.enrolment.pk)
+    return losers
 
 
 def grant_extension(student: Enrolment, lesson: str, days: int, *, may_lower: bool) -> None:

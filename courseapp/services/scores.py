@@ -1,4 +1,4 @@
-"""Reading answers and writing scores. Answering, regrading and its preview all go through here."""
+"""Reading answers and writing scores. Answering and regrading both go through here."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -70,23 +70,27 @@ def lineages(question_ids: Collection[int]) -> list[Lineage]:
 
 
 def answers_by(
-    enrolment_ids: Collection[int] | None, question_ids: Collection[int]
+    enrolment_ids: Collection[int], question_ids: Collection[int]
 ) -> defaultdict[tuple[int, int], list[Answer]]:
     answers: defaultdict[tuple[int, int], list[Answer]] = defaultdict(list)
-    whose = {} if enrolment_ids is None else {"enrolment_id__in": enrolment_ids}
-    for row in _ANSWERS.filter(question_id__in=question_ids, **whose):
+    for row in _ANSWERS.filter(question_id__in=question_ids, enrolment_id__in=enrolment_ids):
         answers[row[0], row[1]].append(Answer(*row[2:]))
     return answers
 
 
+def was_ever_free(revisions: Sequence[Revision]) -> bool:
+    """If so, even those who haven't answered have a score."""
+    return any(revision.marking.status == "free" for revision in revisions)
+
+
 def work_on(questions: Sequence[Lineage], enrolments: Sequence[Enrolment]) -> Iterator[tuple[Work, Lineage]]:
-    """Each student's work that may have a score: a free question has one even with no answers."""
+    """Each student's work that may have a score."""
     answers = answers_by([each.pk for each in enrolments], [each.question.pk for each in questions])
     for lineage in questions:
-        ever_free = any(revision.marking.status == "free" for revision in lineage.grading)
+        everyone = was_ever_free(lineage.grading)
         for enrolment in enrolments:
             given = answers.get((enrolment.pk, lineage.question.pk), [])
-            if given or ever_free:
+            if given or everyone:
                 yield Work(enrolment, lineage.question, given), lineage
 
 

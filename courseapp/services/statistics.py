@@ -1,23 +1,24 @@
 """How a class is doing on each question. Staff's own answers are left out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from functools import cached_property
-from itertools import chain
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import IntegerField, QuerySet
-from django.db.models.functions import Cast
+from django.db.models import Q, QuerySet
 
-from courseapp.grading.suspicion import MANY_OF_THE_STRONG, Response, Suspicion, suspicion
-from courseapp.grading.types import Outcome
-from courseapp.models.answers import Score, Submission
+from courseapp.grading.rounding import allowed_places, roundings
+from courseapp.grading.suspicion import MANY_OF_THE_STRONG, Rejected, Suspicion, suspicion
+from courseapp.grading.types import Key, Outcome
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment, Role
 from courseapp.models.questions import Question
+from courseapp.services.roll import Roll, SameAnswer, SameScore
 
 JUDGED = (Outcome.CORRECT, Outcome.INCORRECT)
+VARIANTS_SPARED = 10
+"""The right answers of further variants are read like any others, to keep the query short."""
 
 
 class Figures(NamedTuple):
@@ -37,6 +38,21 @@ class Tally(NamedTuple):
     cause: str
 
 
+class Tried(NamedTuple):
+    """Those who have had an answer to one question marked."""
+
+    students: np.ndarray
+    attempts: np.ndarray
+    solved: np.ndarray
+    strength: np.ndarray
+    """How each does on the other questions, from 0 to 1."""
+
+    @property
+    def stumbled(self) -> np.ndarray:
+        """Whose first answer is marked wrong."""
+        return np.asarray(~self.solved | (self.attempts > 1))
+
+
 def students_of(course: Course) -> QuerySet[Enrolment]:
     return course.enrolments.filter(role=Role.STUDENT, active=True)
 
@@ -49,75 +65,91 @@ def questions_of(course: Course) -> QuerySet[Question]:
 
 class ClassResults:
     def __init__(self, course: Course) -> None:
-        self._student_ids = set(students_of(course).values_list("pk", flat=True))
-        tried = Score.objects.filter(
-            enrolment__in=students_of(course), attempts__gt=0, question__isnull=False
-        )
-        rows = tried.values_list("enrolment_id", "question_id", "attempts", Cast("solved", IntegerField()))
-        table = np.fromiter(chain.from_iterable(rows.iterator(20_000)), int).reshape(-1, 4)
-        self._students, self._questions, self._attempts, self._solved = np.ascontiguousarray(table.T)
+        self._roll = Roll(students_of(course).values_list("pk", flat=True))
+        self._scores: defaultdict[int, list[SameScore]] = defaultdict(list)
+        self._merit, self._questions_tried = np.zeros((2, len(self._roll)))
+        for same in self._roll.scores(list(course.lessons.values_list("pk", flat=True))):
+            if same.question and same.attempts and len(same.students):
+                self._scores[same.question].append(same)
+                self._merit[same.students] += same.solved / same.attempts  # Several attempts count for less.
+                self._questions_tried[same.students] += 1
 
-    @cached_property
-    def _strength(self) -> np.ndarray:
-        """Beside each score, how its student does elsewhere. Needing several attempts counts for less."""
-        _, student = np.unique(self._students, return_inverse=True)
-        merit = self._solved / np.maximum(self._attempts, 1)
-        elsewhere = np.bincount(student, merit)[student] - merit
-        strength: np.ndarray = (elsewhere + 0.5) / np.bincount(student)[student]
-        return strength
+    def _tried(self, question: Question) -> Tried:
+        groups = self._scores[question.pk]
+        students, sizes = np.concatenate([g.students for g in groups]), [len(g.students) for g in groups]
+        attempts = np.repeat([each.attempts for each in groups], sizes)
+        solved = np.repeat([each.solved for each in groups], sizes)
+        strength = (self._merit[students] - solved / attempts + 0.5) / self._questions_tried[students]
+        # Rounded, so that equal students tie whatever order their merits were added in.
+        return Tried(students, attempts, solved, strength.round(9))
 
     def figures(self, question: Question) -> Figures:
-        rows = np.flatnonzero(self._questions == question.pk)
-        if not len(rows):
+        if not self._scores[question.pk]:
             return Figures()
-        solved, strength = self._solved[rows], self._strength[rows]
-        varies = len(rows) > 2 and np.ptp(solved) and np.ptp(strength)
+        students, attempts, solved, strength = self._tried(question)
+        varies = len(students) > 2 and 0 < solved.mean() < 1 and np.ptp(strength)
         discrimination = float(np.corrcoef(solved, strength)[0, 1]) if varies else None
-        return Figures(len(rows), 100 * solved.mean(), discrimination, self._attempts[rows].mean())
+        return Figures(len(students), 100 * solved.mean(), discrimination, attempts.mean())
 
     def suspicions(self, questions: Sequence[Question]) -> dict[int, Suspicion]:
         """By question, for those whose key looks wrong and hasn't been cleared."""
-        open_to_doubt = [each for each in questions if self._is_open_to_doubt(each)]
-        given = _answers([each.pk for each in open_to_doubt], self._student_ids)
-        found = {
-            each.pk: suspicion(self._responses(each, given[each.pk]), each.current.grading.marking.rule)
-            for each in open_to_doubt
-        }
+        doubted = {each.pk: each for each in questions if self._is_open_to_doubt(each)}
+        answers: defaultdict[int, list[SameAnswer]] = defaultdict(list)
+        for same in self._roll.answers([_maybe_wrong(each) for each in doubted.values()]):
+            answers[same.question].append(same)
+        found = {pk: self._suspicion(doubted[pk], given) for pk, given in answers.items()}
         return {pk: doubt for pk, doubt in found.items() if doubt}
 
     def _is_open_to_doubt(self, question: Question) -> bool:
         """No answer need be read where nearly all of the strong were right at once."""
-        key, rows = question.current, np.flatnonzero(self._questions == question.pk)
-        if key.grading.marking.status != "graded" or question.cleared == key.number or not len(rows):
+        key = question.current
+        if key.grading.marking.status != "graded" or question.cleared == key.number:
             return False
-        strong = rows[self._strength[rows] >= np.median(self._strength[rows])]
-        stumbled = (self._solved[strong] == 0) | (self._attempts[strong] > 1)
-        return bool(stumbled.mean() >= MANY_OF_THE_STRONG)
+        if not self._scores[question.pk]:
+            return False
+        tried = self._tried(question)
+        return bool(tried.stumbled[tried.strength >= np.median(tried.strength)].mean() >= MANY_OF_THE_STRONG)
 
-    def _responses(self, question: Question, given: list[tuple[int, str, str]]) -> list[Response]:
-        rows = self._questions == question.pk
-        unheard = dict(zip(self._students[rows].tolist(), self._strength[rows].tolist(), strict=True))
-        revision, responses = question.current.grading, []
-        for student, variant, text in given:
-            if student in unheard and (verdict := revision.verdict(text, variant)).outcome in JUDGED:
-                accepted = verdict.outcome is Outcome.CORRECT
-                responses.append(Response(variant, verdict.value, accepted, unheard.pop(student)))
-        return responses
+    def _suspicion(self, question: Question, given: Sequence[SameAnswer]) -> Suspicion | None:
+        revision, tried = question.current.grading, self._tried(question)
+        verdicts = [(same, revision.verdict(same.text, same.variant)) for same in given]
+        wrong = [(same, verdict.value) for same, verdict in verdicts if verdict.outcome is Outcome.INCORRECT]
+        strength, first = np.zeros(len(self._roll)), np.full(len(self._roll), -1)
+        strength[tried.students] = tried.strength
+        first[tried.students[tried.stumbled]] = np.iinfo(int).max
+        for same, _ in wrong:
+            np.minimum.at(first, same.students, same.order)
+        rejected = {
+            same.order[theirs].min(): Rejected(same.variant, value, strength[same.students[theirs]])
+            for same, value in wrong
+            if (theirs := same.order == first[same.students]).any()
+        }
+        return suspicion(tried.strength, [rejected[at] for at in sorted(rejected)], revision.marking.rule)
 
     def tallies(self, question: Question) -> list[Tally]:
-        """How many students gave each answer, the commonest first."""
-        revision = question.current.grading
-        verdicts = {
-            (student, variant, revision.verdict(text, variant))
-            for student, variant, text in _answers([question.pk], self._student_ids)[question.pk]
-        }
-        counts = Counter((variant, v.value, v.outcome) for _, variant, v in verdicts if v.outcome in JUDGED)
-        return [
-            Tally(variant, value, count, outcome is Outcome.CORRECT, question.near_miss(variant, value)[0])
-            for (variant, value, outcome), count in sorted(
-                counts.items(), key=lambda item: (-item[1], item[0])
-            )
-        ]
+        """How many students gave each answer, however they spelled it, the commonest first."""
+        who: defaultdict[tuple[str, str, bool], set[int]] = defaultdict(set)
+        for same in self._roll.answers([Q(question=question)]):
+            verdict = question.current.grading.verdict(same.text, same.variant)
+            if verdict.outcome in JUDGED:
+                accepted = verdict.outcome is Outcome.CORRECT
+                who[same.variant, verdict.value, accepted].update(same.students.tolist())
+        tallies = (
+            Tally(variant, value, len(students), accepted, question.near_miss(variant, value)[0])
+            for (variant, value, accepted), students in who.items()
+        )
+        return sorted(tallies, key=lambda each: (-each.students, each.variant, each.value))
+
+
+def _maybe_wrong(question: Question) -> Q:
+    """Its answers, less the right ones in their usual spelling, which are most of them."""
+    revision, right = question.current.grading, Q()
+    for variant in islice(revision.keys or (), VARIANTS_SPARED):
+        key = revision.key(variant) or Key()
+        usual = (*key.choices, *roundings(key.numbers, allowed_places(revision.marking.rule)))
+        texts = [each for each in usual if revision.verdict(each, variant).outcome is Outcome.CORRECT]
+        right |= Q(variant=variant, text__in=texts)
+    return Q(question=question) & ~right
 
 
 def causes(tallies: Sequence[Tally]) -> list[tuple[str, int]]:
@@ -126,16 +158,3 @@ def causes(tallies: Sequence[Tally]) -> list[tuple[str, int]]:
         if tally.cause and not tally.accepted:
             counts[tally.cause] += tally.students
     return counts.most_common()
-
-
-def _answers(
-    question_ids: Collection[int], students: set[int]
-) -> defaultdict[int, list[tuple[int, str, str]]]:
-    rows = Submission.objects.filter(question_id__in=question_ids).order_by("pk")
-    given: defaultdict[int, list[tuple[int, str, str]]] = defaultdict(list)
-    for question, student, variant, text in rows.values_list(
-        "question_id", "enrolment_id", "variant", "text"
-    ):
-        if student in students:
-            given[question].append((student, variant, text))
-    return given

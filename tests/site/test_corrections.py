@@ -38,8 +38,8 @@ def test_the_preview_names_who_gains_and_who_loses_and_saves_nothing(answered):
     before = list(Score.objects.order_by("pk").values()), KeyRevision.objects.count()
     change = correct(answered, "override", answer="50")
     (impact,) = previews.impacts(change, plan_for(change))
-    assert [each.user for each, _ in impact.gains] == [answered.student]
-    assert [each.user for each, _ in impact.losses] == [answered.classmate]
+    assert [each.name for each, _ in impact.gains] == [answered.student.name]
+    assert [each.name for each, _ in impact.losses] == [answered.classmate.name]
     page = client_for(answered.instructor).get(change.get_absolute_url()).text
     assert "student-1" in page
     assert "→ correct" in page

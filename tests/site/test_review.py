@@ -1,9 +1,10 @@
 import math
 from random import Random
 
+import numpy as np
 import pytest
 
-from courseapp.grading.suspicion import Response, suspicion
+from courseapp.grading.suspicion import Rejected, suspicion
 from courseapp.grading.types import Rule
 from courseapp.models.changes import Change
 from courseapp.models.disputes import Dispute
@@ -20,7 +21,7 @@ def first_answers(random, students, difficulty, trap, rejects):
     def knows(ability, level):
         return random.random() < 1 / (1 + math.exp(level - ability))
 
-    responses = []
+    strengths, rejected = [], []
     for _ in range(students):
         ability = random.gauss(0, 1.2)
         strength = sum(knows(ability, level / 10) for level in range(-15, 5)) / 20
@@ -28,13 +29,15 @@ def first_answers(random, students, difficulty, trap, rejects):
             value, accepted = random.choice(["81.3", "81"]), random.random() >= rejects
         else:
             value, accepted = "66.8" if random.random() < trap else f"{random.uniform(50, 80):.1f}", False
-        responses.append(Response("", value, accepted, strength))
-    return responses
+        strengths.append(strength)
+        if not accepted:
+            rejected.append(Rejected("", value, np.array([strength])))
+    return np.array(strengths), rejected
 
 
 def share_flagged(students, *question):
     random = Random(1)
-    found = [suspicion(first_answers(random, students, *question), Rule()) for _ in range(CLASSES)]
+    found = [suspicion(*first_answers(random, students, *question), Rule()) for _ in range(CLASSES)]
     return sum(each is not None for each in found) / CLASSES
 
 

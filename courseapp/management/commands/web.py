@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from typing import Any
@@ -22,7 +23,9 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> object:
         get_resolver().check()  # Imports every view once, before the processes fork.
-        return get_wsgi_application()
+        application = get_wsgi_application()
+        gc.freeze()  # Or a page of many rows has the collector walk all that was imported, again and again.
+        return application
 
 
 class Command(SiteCommand):
