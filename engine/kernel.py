@@ -12,6 +12,8 @@ from functools import cache, partial, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 _building = threading.RLock()
@@ -59,17 +61,34 @@ class _Kernel:
     def _build(self) -> Any:
         import numba
 
+        _keep_freed_memory()
         with _building:
             if self._dispatcher is None:
                 jit = numba.njit(cache=True, nogil=True, error_model="numpy", **self._options)
                 self._dispatcher = jit(self.py_func)
+                stored, files = self._dispatcher._cache, self._dispatcher._cache._cache_file
                 # numba watches only a kernel's own file, yet compiles in whatever the kernel uses.
-                self._dispatcher._cache._cache_file._source_stamp = _stamp(self.py_func)
-                self._dispatcher._cache.load_overload = partial(_load_compiled, self._dispatcher._cache)
+                files._source_stamp = _stamp(self.py_func)
+                files._load_index = partial(_unless_outdated, files._load_index)
+                stored.load_overload = partial(_load_compiled, stored)
                 for name, used in _globals_used(self.py_func).items():
                     if isinstance(used, _Kernel):
                         self.py_func.__globals__[name] = used._build()
             return self._dispatcher
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc keeps up to twice the largest block ever freed. Otherwise each fold would map its arrays anew."""
+    np.empty(16_000_000, np.uint8)
+
+
+def _unless_outdated(load_index: Callable[[], dict[Any, str]]) -> dict[Any, str]:
+    """numba unpickles an index before it looks at the stamp, and an older one may name a lost class."""
+    try:
+        return load_index()
+    except (ImportError, AttributeError):
+        return {}
 
 
 def _load_compiled(stored: Any, signature: Any, context: Any) -> Any:
@@ -106,4 +125,6 @@ def _stamp(function: Callable[..., Any]) -> str:
 
 @cache
 def _file_digest(path: str) -> str:
-    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+    """A package's own file stands for all of its modules."""
+    files = sorted(Path(path).parent.glob("*.py")) if path.endswith("__init__.py") else [Path(path)]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -23,6 +24,17 @@ def test_a_cached_kernel_notices_an_edit_to_a_kernel_in_another_file(tmp_path):
         (tmp_path / "callee.py").write_text(CALLEE.format(value))
         printed_values.append(int(subprocess.check_output([sys.executable, "-c", script])))
     assert printed_values == [2, 42]
+
+
+def test_a_kernel_is_compiled_again_if_its_cache_names_a_class_that_has_gone(tmp_path):
+    (tmp_path / "first.py").write_text(
+        "from engine.kernel import kernel\n@kernel\ndef of(pair): return pair[0]"
+    )
+    for name in ("Old", "New"):
+        (tmp_path / "pairs.py").write_text(f"import typing\nclass {name}(typing.NamedTuple): a: int; b: int")
+        script = f"import first, pairs; print(first.of(pairs.{name}(7, 8)))"
+        environment = {**os.environ, "PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
+        assert subprocess.check_output([sys.executable, "-c", script], env=environment) == b"7\n"
 
 
 def test_the_generator_gives_javas_sequence():
