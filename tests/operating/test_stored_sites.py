@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -18,15 +20,19 @@ def check(site, release):
     assert called(site, "use") == [record, record]
 
 
+def stored_database(home, release):
+    path = home / "site.sqlite3"
+    path.write_bytes(gzip.decompress((STORED / release / "site.sqlite3.gz").read_bytes()))
+    return path
+
+
 def test_a_site_is_stored():
     assert RELEASES
 
 
 @pytest.mark.parametrize("release", RELEASES)
 def test_its_database_opens(tmp_path, release):
-    (tmp_path / "site.sqlite3").write_bytes(
-        gzip.decompress((STORED / release / "site.sqlite3.gz").read_bytes())
-    )
+    stored_database(tmp_path, release)
     check(Server(tmp_path), release)
 
 
@@ -37,3 +43,14 @@ def test_its_backup_restores_into_postgres(tmp_path, release):
         site = Server(tmp_path, **services.new_site())
         site.run("restore", str(STORED / release / "backup.zip"))
         check(site, release)
+
+
+def test_an_account_that_lost_its_address_under_0_1_0_has_it_again(tmp_path):
+    database = stored_database(tmp_path, "0.1.0")
+    with closing(sqlite3.connect(database, isolation_level=None)) as sql:
+        sql.execute("UPDATE courseapp_user SET email = '' WHERE id = 1")
+        sql.execute("INSERT INTO account_emailaddress VALUES (99, false, false, 1, 'new@example.org')")
+        Server(tmp_path).run("migrate")
+        assert sql.execute("SELECT email FROM courseapp_user WHERE id = 1").fetchall() == [
+            ("new@example.org",)
+        ]

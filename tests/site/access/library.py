@@ -17,7 +17,7 @@ def sealed(world):
 
 
 def public(world):
-    return [world.course.pins.get().version_id]
+    return [world.course.pins.get(name="weather.nominal.arff").version_id]
 
 
 def newer(world):

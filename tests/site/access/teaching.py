@@ -30,7 +30,7 @@ def statement(world):
 
 def student(world):
     answered(world)
-    return [world.course.slug, world.student.enrolments.get().pk]
+    return [world.course.slug, world.student.enrolments.get(course=world.course).pk]
 
 
 PAGES = {
