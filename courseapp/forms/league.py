@@ -57,7 +57,8 @@ class LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
             "lesson": instance.course.lessons.filter(Q(removed=False) | Q(pk=instance.lesson_id)),
         }
         for name, queryset in choices.items():
-            self.fields[name].queryset = queryset  # type: ignore[attr-defined]
+            field: Any = self.fields[name]
+            field.queryset, field.empty_label = queryset, "Choose…" if field.required else "None"
         for name in [*(IN_TEXT if instance.slug else []), *(FINAL if instance.final_in_text else [])]:
             del self.fields[name]
 

@@ -1,13 +1,15 @@
 """The list of courses, a course's outline, and enrolling."""
 
+from collections.abc import Container
 from contextlib import suppress
 from typing import NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Prefetch, Sum, prefetch_related_objects
+from django.db.models import Count, Prefetch, Q, Sum, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courseapp.errors import NotEnrolled, Refusal
@@ -19,7 +21,7 @@ from courseapp.models.users import User
 from courseapp.services import enrolments, grades
 from courseapp.services.completion import has_finished
 from courseapp.services.notices import unseen_notices
-from courseapp.views.access import Request
+from courseapp.views.access import Request, is_htmx
 from courseapp.views.lessons import is_listed
 
 
@@ -28,6 +30,14 @@ class OutlineRow(NamedTuple):
     grade: grades.Grade
     deadline: Deadline
     is_open: bool
+    is_closed: bool
+    is_tried: bool
+    """It has questions, and the student has had a go at each."""
+
+    @property
+    def is_overdue(self) -> bool:
+        due = self.deadline.due
+        return due is not None and due < timezone.now() and self.grade.points < self.grade.possible
 
 
 @login_not_required
@@ -66,34 +76,45 @@ def outline(request: HttpRequest, course: str) -> HttpResponse:
 
 
 def _progress(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
-    lessons = list(enrolment.course.lessons.defer("source", "page"))
+    asked = Count("questions", filter=Q(questions__removed=False))
+    lessons = list(
+        enrolment.course.lessons.defer("source", "page").annotate(asked=asked).order_by("position")
+    )
     points = grades.points_by_lesson(enrolment)
+    tried = dict(enrolment.scores.filter(question__removed=False).values_list("lesson").annotate(Count("pk")))
     rows = [
         OutlineRow(
             each,
             grades.Grade(points.get(each.pk, 0), each.points),
             enrolment.deadline(each),
-            enrolment.may_read(each),
+            is_open=enrolment.may_read(each),
+            is_closed=enrolment.is_locked_out(each, timezone.now()),
+            is_tried=tried.get(each.pk) == each.asked,
         )
         for each in lessons
         if is_listed(enrolment, each)
     ]
-    started = [place for place, row in enumerate(rows) if row.lesson.pk in points]
-    ahead = rows[started[-1] :] + rows if started else rows
     grade = grades.Total(lessons).grade(points)
+    replied = enrolment.disputes.filter(reply_seen=False).exclude(replied=None)
     context = {
         "enrolment": enrolment,
         "finished": has_finished(enrolment, lessons, grade),
         "rows": rows,
         "grade": grade,
-        "started": bool(started),
-        "next": next((row for row in ahead if row.is_open and row.grade.percent < 100), None),
+        "started": bool(points),
+        "next": _next_to_do(rows, points),
         "notices": unseen_notices(enrolment),
-        "replies": enrolment.disputes.filter(reply_seen=False)
-        .exclude(replied=None)
-        .select_related("question__lesson"),
+        "replies": replied.select_related("question__lesson"),
     }
     return render(request, "courses/outline.html", context)
+
+
+def _next_to_do(rows: list[OutlineRow], started: Container[int]) -> OutlineRow | None:
+    """On from the furthest lesson that they have begun, and then back to any with points still to earn."""
+    furthest = max((place for place, row in enumerate(rows) if row.lesson.pk in started), default=0)
+    onward = [row for row in rows[furthest:] if not row.is_tried]
+    short = [row for row in rows if row.grade.points < row.grade.possible]
+    return next((row for row in onward + short if row.is_open and not row.is_closed), None)
 
 
 @require_POST
@@ -111,4 +132,4 @@ def dismiss_notices(request: Request, course: str) -> HttpResponse:
     enrolment = enrolments.member(request.user, course)
     shown = [int(pk) for pk in request.POST.getlist("notice") if pk.isdecimal() and len(pk) < 18]
     enrolment.notices.filter(pk__in=shown).update(seen=True)
-    return redirect(enrolment.course)
+    return HttpResponse() if is_htmx(request) else redirect(enrolment.course)

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courseapp.content.page import Page, QuestionSlot
@@ -86,6 +87,7 @@ def _lesson_page(
         "course": enrolment.course.slug,
         "lesson": lesson,
         "deadline": enrolment.deadline(lesson),
+        "closed": enrolment.is_locked_out(lesson, timezone.now()),
         "datasets": page.datasets,
         "blocks": [
             (type(block).__name__, cards[block.id] if isinstance(block, QuestionSlot) else block)

@@ -18,6 +18,9 @@ ACCOUNT_PAGES = {
     "account_signup": None,
     "account_reset_password": None,
     "account_reset_password_done": None,
+    "account_reset_password_from_key_done": None,
+    "account_email_verification_sent": None,
+    "account_logout": "student",
     "account_change_password": "student",
     "account_email": "student",
 }

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from courseapp.views.workbench.panels import FORMS
-from tests.journeys.test_pages import _beside_playwright, audit, axe  # noqa: F401
+from tests.journeys.test_pages import _beside_playwright, audit, axe, world  # noqa: F401
 from tests.site.workbench import Student
 from tests.site.world import make_user
 
@@ -23,6 +23,13 @@ def test_a_panel_is_accessible(student, new_page, axe, name):  # noqa: F811
     student.filter("Discretize" if name == "associate" else "Normalize")
     student.run(name, seed=2)
     audit(new_page(), axe, student.user, reverse("workbench_panel", args=[student.bench.pk, name]))
+
+
+def test_a_question_beside_the_data_is_accessible(world, new_page, axe):  # noqa: F811
+    address = (
+        f"{world.url('workbench_open', 'weather.nominal.arff')}?question={world.question('accuracy').pk}"
+    )
+    audit(new_page(), axe, world.student, address)
 
 
 def test_editing_and_the_history_are_accessible(student, new_page, axe):  # noqa: F811

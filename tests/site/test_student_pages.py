@@ -1,13 +1,18 @@
 """What a student's own pages show, and that a longer list costs no more queries."""
 
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
+from courseapp.models.courses import Course, Lesson
 from courseapp.models.league import League
 from courseapp.services.enrolments import enrol
 from courseapp.services.imports import import_course
+from courseapp.services.submissions import submit
 from tests.site.workbench import Student, text_of, version
 from tests.site.world import FILES, LESSON, client_for
 
@@ -53,6 +58,25 @@ def test_the_list_of_courses_shows_each_ones_own_grade(world):
     world.answer(world.classmate, "accuracy", "64.3")
     page = text_of(client_for(world.student).get("/"))
     assert "Small course 0% 0 of 3 points Small course 33.3% 1 of 3 points" in page
+
+
+def test_continue_moves_past_a_lesson_that_was_tried_or_has_closed(world):
+    more = {f"0{number}-more.md": LESSON.encode() for number in (2, 3)}
+    import_course("small", {**FILES, **more}, world.instructor)
+    first, second, third = world.course.lessons.all()
+
+    def offered():
+        return client_for(world.student).get(world.url("course")).context["next"].lesson
+
+    for question in first.questions.all():
+        assert offered() == first
+        submit(world.student, "small", question.pk, [question.options[-1].token if question.options else "1"])
+    assert offered() == second
+    Course.objects.update(late_days=0)
+    Lesson.objects.filter(pk=second.pk).update(due_at=timezone.now() - timedelta(days=1))
+    assert offered() == third
+    Lesson.objects.filter(pk=third.pk).update(release_at=timezone.now() + timedelta(days=1))
+    assert offered() == first
 
 
 def test_a_lessons_number_leaves_out_drafts(world):

@@ -289,7 +289,10 @@ def test_two_runs_side_by_side(student):
     page = student.read(reverse("workbench_two_runs"), run=[run.token for run in student.user.runs.all()])
     assert "Scheme differs OneR J48" in page
     assert "Correctly classified 138 (92%) 144 (96%)" in page
-    assert "Tick exactly two" in student.read(reverse("workbench_two_runs"), run="nonsense")
+    assert (
+        "Tick exactly two"
+        in student.client.get(reverse("workbench_two_runs"), {"run": "nonsense"}, follow=True).text
+    )
 
 
 def test_it_works_without_javascript(student):

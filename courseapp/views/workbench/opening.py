@@ -5,13 +5,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
-from courseapp.content.fields import Findings
-from courseapp.content.folder import COURSE_FILE
-from courseapp.content.lessons import read_defaults
-from courseapp.content.model import Defaults
+from courseapp.content.parse import course_defaults
 from courseapp.forms.reading import ChoicesForm
 from courseapp.forms.workbench.files import FileForm
-from courseapp.models.courses import Course
 from courseapp.services.enrolments import member
 from courseapp.services.understanding import understanding_of
 from courseapp.services.workbench import files, limits
@@ -61,16 +57,11 @@ def open_pinned(request: Request, course: str, name: str) -> HttpResponse:
     version = get_object_or_404(versions_for(request.user), pins__course=enrolment.course, pins__name=name)
     number = request.GET.get("question", "")[:18]
     question = readable_question(enrolment, int(number)) if number.isdecimal() else None
-    bench = open_bench(request.user, name, version.content_id, _only_line(enrolment.course))
+    lines = course_defaults(enrolment.course.source).lines
+    bench = open_bench(request.user, name, version.content_id, lines[0] if len(lines) == 1 else None)
     if question:
         take_along(request, bench, course, question)
     return redirect(bench)
-
-
-def _only_line(course: Course) -> str | None:
-    fields = Findings(COURSE_FILE).block(course.source, 1)
-    lines = (read_defaults(fields, Defaults()) if fields else Defaults()).lines
-    return lines[0] if len(lines) == 1 else None
 
 
 def open_version(request: Request, version: int) -> HttpResponse:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -79,7 +80,8 @@ def history(request: Request) -> HttpResponse:
 def two_runs(request: Request) -> HttpResponse:
     tokens = _tokens(request.GET.getlist("run"))
     if len(tokens) != 2:
-        raise Refusal("Tick exactly two runs to see them side by side.")
+        messages.warning(request, "Tick exactly two runs to see them side by side.")
+        return redirect("workbench_history")
     pair = sorted((readable_run(request, token) for token in tokens), key=lambda run: run.started)
     sides = [run_context(request, run) for run in pair]
     context = {

@@ -13,6 +13,7 @@ function reportFailure(form, cause) {
   note.className = "verdict unsaved";
   note.textContent = `${what}: ${cause} What you typed is still here.`;
   announce(note.textContent);
+  note.scrollIntoView({ block: "nearest" });
 }
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -32,15 +33,18 @@ document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, successful
   else reportFailure(elt, "the site had a fault. Try again in a moment.");
 });
 
-document.addEventListener("htmx:afterSettle", ({ target }) => {
+document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
   const feedback = target.matches(".question") && target.querySelector(".feedback");
   if (!feedback) return;
   announce(feedback.textContent);
   if (document.activeElement === document.body) feedback.focus({ preventScroll: true });
+  // A card that catches up by itself leaves the page where it is.
+  if (detail.requestConfig.verb === "post") feedback.scrollIntoView({ block: "nearest" });
 });
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) window.print();
+  if (target.closest("[data-back]")) history.back();
   if (target.matches("[data-refresh]")) target.classList.add("followed");
 });
 

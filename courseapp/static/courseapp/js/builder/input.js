@@ -1,10 +1,9 @@
 // Mouse, touch and keyboard on the plot.
 
-import { clamp } from "../plots/dom.js";
+import { ARROWS, clamp } from "../plots/dom.js";
 import { format } from "../plots/frame.js";
 import { apart } from "./pen.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 
 const inArea = ([x, y], frame) => [clamp(x, 0, frame.width), clamp(y, 0, frame.height)];

@@ -15,7 +15,10 @@ import { bestViews, showViews } from "./views.js";
 const part = (name) => document.getElementById(name);
 const builder = part("builder");
 const entry = part("enter");
-const data = prepare(await (await fetch(builder.dataset.material)).json());
+const data = await fetch(builder.dataset.material).then((response) => response.json()).then(prepare, (error) => {
+  part("loading").textContent = "The training set couldn't be loaded. Check your connection, then reload this page.";
+  throw error;
+});
 const percent = (correct) => (100 * correct) / data.codes.length;
 
 const plane = new Plane(part("plane"), data);
@@ -66,11 +69,9 @@ function look(x, y) {
   restore();
 }
 
-// Shows the node's own split, if it can be seen from here.
+// Drops what was drawn, and shows the node's own split.
 function restore() {
-  const { split } = node.tree;
-  const [x, y] = plane.attributes.map(({ title }) => title);
-  pen.propose(split && (split.points ? split.x === x && split.y === y : plane.wayOf(split) >= 0) ? split : null);
+  pen.propose(plane.visible(node.tree.split));
 }
 
 const withSplit = () => ({ yes: {}, no: {}, ...node.tree, split: pen.split });

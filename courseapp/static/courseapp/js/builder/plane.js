@@ -25,7 +25,7 @@ export class Plane {
   }
 
   fit() {
-    const corners = this.#visible(this.split)?.points ?? [];
+    const corners = this.visible(this.split)?.points ?? [];
     [this.frame.xAxis, this.frame.yAxis] = this.attributes.map(({ values, ...axis }, way) => {
       const shown = [...this.rows.map((row) => values[row]), ...corners.map((corner) => corner[way])];
       if (this.split?.kind === "threshold" && this.split.attribute === axis.title) shown.push(this.split.value);
@@ -85,7 +85,8 @@ export class Plane {
   // 0 if a threshold or labels split is on the across attribute, 1 if on the other, and -1 if on neither.
   wayOf = (split) => this.attributes.findIndex(({ title }) => title === split.attribute);
 
-  #visible(split) {
+  // The split, if it can be seen on these axes.
+  visible(split) {
     const [x, y] = this.attributes;
     const shown = split?.kind === "region" ? split.x === x.title && split.y === y.title : split && this.wayOf(split) >= 0;
     return shown ? split : null;
@@ -110,10 +111,10 @@ export class Plane {
     const { split, trail, cursor } = this.overlay;
     const handle = ([cx, cy]) => svg("circle", { class: "handle", cx, cy, r: split?.points?.length > 12 ? 3.5 : 5.5 });
     const parts = [];
-    if (this.#visible(split)?.points) {
+    if (this.visible(split)?.points) {
       const corners = split.points.map(this.placeOf);
       parts.push(svg("polygon", { class: "chosen", points: corners.join(" ") }), ...corners.map(handle));
-    } else if (this.#visible(split)) {
+    } else if (this.visible(split)) {
       parts.push(...this.#bands(split));
     }
     if (trail?.length) {

@@ -1,4 +1,6 @@
-import { clamp, html } from "./dom.js";
+// A scatter plot over a picture of what a classifier predicts at each place.
+
+import { ARROWS, clamp, html } from "./dom.js";
 import { channels, classColour, surface } from "./points.js";
 import { draw as drawScatter } from "./scatter.js";
 
@@ -29,7 +31,6 @@ function mix(grid, size, levels) {
 
 function allowPicking(frame, figure) {
   const cursor = frame.area.appendChild(html("span", { class: "plot-cursor" }));
-  const moves = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   // The figure outlasts a redraw, so it keeps the cursor's place.
   const place = (figure.cursorPlace ??= [0.5, 0.5]);
   const showCursor = () => Object.assign(cursor.style, { left: `${place[0] * 100}%`, top: `${place[1] * 100}%` });
@@ -41,7 +42,7 @@ function allowPicking(frame, figure) {
   frame.area.addEventListener("click", (event) => pick(frame.placeOf(event)));
   frame.area.addEventListener("keydown", (event) => {
     if (event.key === "Enter") pick([place[0] * frame.width, place[1] * frame.height]);
-    else if (moves[event.key]) moves[event.key].forEach((step, way) => (place[way] = clamp(place[way] + step / 40, 0, 1)));
+    else if (ARROWS[event.key]) ARROWS[event.key].forEach((step, way) => (place[way] = clamp(place[way] + step / 40, 0, 1)));
     else return;
     event.preventDefault();
     showCursor();

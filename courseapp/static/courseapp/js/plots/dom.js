@@ -14,12 +14,16 @@ export const html = (tag, attributes = {}, ...children) => fill(document.createE
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export const shorten = (text, most) => (text.length > most ? `${text.slice(0, Math.max(1, most - 1))}…` : text);
 
 // Past ten classes the colours repeat, each time with other shapes.
-export const classLook = (code) => `class-${code % 10} shape-${(code + Math.floor(code / 10)) % 10}`;
+export const shapeOf = (code) => (code + Math.floor(code / 10)) % 10;
+
+export const classLook = (code) => `class-${code % 10} shape-${shapeOf(code)}`;
 
 export const swatch = (code) => html("span", { class: `swatch ${classLook(code)}` });
 

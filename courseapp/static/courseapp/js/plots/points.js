@@ -1,6 +1,6 @@
 // Points in each class's colour and shape, both of which the stylesheet defines.
 
-import { html } from "./dom.js";
+import { html, shapeOf } from "./dom.js";
 
 const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 const pad = html("canvas", { width: 96, height: 96 }).getContext("2d", { willReadFrequently: true });
@@ -16,7 +16,7 @@ export function channels(colour) {
 export const surface = () => token("--surface");
 
 export function shapePath(code, size, x = 0, y = 0) {
-  const corners = token(`--shape-${(code + Math.floor(code / 10)) % 10}`).match(/[\d.]+/g);
+  const corners = token(`--shape-${shapeOf(code)}`).match(/[\d.]+/g);
   return `M${corners.map((percent, place) => (place % 2 ? y : x) + (percent / 100 - 0.5) * size).join(" ")}Z`;
 }
 
