@@ -11,7 +11,6 @@ from typing import Any
 from django.core.cache import caches
 from django.core.cache.backends.filebased import FileBasedCache
 from django.core.cache.backends.redis import RedisCache
-from redis import RedisError
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +43,8 @@ class ForgivingRedis(RedisCache):
         self._stand_in = params["STAND_IN"]
 
     def _either(self, method: str, *args: Any, **kwargs: Any) -> Any:
+        from redis import RedisError  # Slow to import, and most sites have no Redis.
+
         if not redis_outage.is_on:
             try:
                 return getattr(super(), method)(*args, **kwargs)

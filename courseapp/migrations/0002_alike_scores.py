@@ -1,26 +1,27 @@
-import django.db.models.deletion
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("courseapp", "0001_initial"),
-    ]
+    dependencies = [("courseapp", "0001_initial")]
 
     operations = [
-        migrations.AlterField(
-            model_name="score",
-            name="lesson",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="scores",
-                to="courseapp.lesson",
-            ),
+        # Left to itself, Django would copy SQLite's largest table in order to drop one index.
+        migrations.RunSQL(
+            "DROP INDEX courseapp_score_lesson_id_a33c2430",
+            "CREATE INDEX courseapp_score_lesson_id_a33c2430 ON courseapp_score (lesson_id)",
+            state_operations=[
+                migrations.AlterField(
+                    "score",
+                    "lesson",
+                    models.ForeignKey(
+                        "courseapp.lesson", models.CASCADE, related_name="scores", db_index=False
+                    ),
+                )
+            ],
         ),
         migrations.AddIndex(
-            model_name="score",
-            index=models.Index(
+            "score",
+            models.Index(
                 fields=["lesson", "question", "attempts", "solved", "points", "enrolment"],
                 name="alike_scores",
             ),

@@ -1,6 +1,7 @@
 """An instructor's pages, and a regrade by the real worker."""
 
 import time
+from contextlib import suppress
 from functools import partial
 
 from django.urls import reverse
@@ -8,9 +9,11 @@ from django.urls import reverse
 from benchmarks.server import wait_for
 from benchmarks.site.stage import Site, seconds
 from courseapp.models.answers import Submission
+from courseapp.models.courses import Course
 from courseapp.models.jobs import Job
 from courseapp.services import changes, corrections
 from courseapp.services.plans import plan_for
+from courseapp.services.schedule import ScoresWouldFall, rescheduling
 
 
 def measure(site: Site) -> dict[str, object]:
@@ -24,6 +27,7 @@ def measure(site: Site) -> dict[str, object]:
     change = corrections.correct(
         question, site.instructor, "benchmark", corrections.overriding(question, ["60"])
     )
+    rounding = corrections.round_whole_course(site.course, site.instructor, [1, 2], own_rules_too=True)
     figures = {
         "stored_answers": Submission.objects.count(),
         "gradebook_seconds": max(gradebook.values()),
@@ -32,9 +36,24 @@ def measure(site: Site) -> dict[str, object]:
         "question_seconds": page("question", question.pk),
         "review_seconds": page("review"),
         "people_seconds": page("people"),
+        "overview_seconds": page("overview"),
+        "student_seconds": page("student", site.students[0].pk),
         "preview_seconds": page("change", change.pk),
+        "course_preview_seconds": page("change", rounding.pk),
+        "due_date_seconds": _late_for_a_lesson(site),
     }
     token, start = plan_for(change).token, time.perf_counter()
     applied = changes.apply(change, token, reason="A benchmark.")
     (job,) = wait_for(lambda: list(Job.objects.filter(pk=applied.regrade_id or 0, state=Job.State.DONE)))
-    return {**figures, "regrade_per_second": round(job.result["answers"] / (time.perf_counter() - start))}
+    rate = round(job.result["answers"] / (time.perf_counter() - start))
+    return {**figures, "regrade_per_second": rate, "outcome_seconds": page("change", change.pk)}
+
+
+def _late_for_a_lesson(site: Site) -> float:
+    """To count those whom a due date in the past would cost points, and refuse it."""
+    course, start = Course.objects.get(pk=site.course.pk), time.perf_counter()
+    with suppress(ScoresWouldFall), rescheduling(course, may_lower=False):
+        course.late_penalty = 10
+        course.save()
+        course.lessons.filter(position=0).update(due_at=course.created)
+    return round(time.perf_counter() - start, 4)

@@ -1,11 +1,12 @@
 """Backing up a live site. Nobody waits for it, and it holds a few rows in memory at a time."""
 
-import io
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
@@ -70,13 +71,21 @@ def _write_site(zipped: ZipFile) -> Manifest:
 
 
 def _write_table(zipped: ZipFile, name: str, table: Table) -> Stored:
-    fields, count, encoder = fields_of(table), 0, msgspec.json.Encoder()
-    rows = table._base_manager.order_by("pk").values_list(*fields)
-    with io.BufferedWriter(zipped.open(f"{name}.jsonl", "w", force_zip64=True), 1 << 20) as file:  # type: ignore[arg-type]
-        for row in rows.iterator(chunk_size=_rows_at_once(table)):
-            file.write(encoder.encode(row) + b"\n")
-            count += 1
+    fields, count, encoder, size = fields_of(table), 0, msgspec.json.Encoder(), _rows_at_once(table)
+    rows = table._base_manager.order_by("pk").values_list(*map(_column, fields.values())).iterator(size)
+    with zipped.open(f"{name}.jsonl", "w", force_zip64=True) as file:
+        while batch := list(islice(rows, size)):
+            file.write(encoder.encode_lines(batch))
+            count += len(batch)
     return Stored(list(fields), count, last_id(table))
+
+
+def _column(field: "models.Field[Any, Any]") -> str | models.Func:
+    """SQLite keeps times as text, in UTC. Making each a `datetime` on the way would double the work."""
+    if isinstance(field, models.DateTimeField) and connection.vendor == "sqlite":
+        template = "REPLACE(%(expressions)s, ' ', 'T') || 'Z'"
+        return models.Func(field.attname, template=template, output_field=models.TextField())
+    return field.attname
 
 
 def _rows_at_once(table: Table) -> int:
