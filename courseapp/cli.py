@@ -34,6 +34,16 @@ Without a site
 Django's own commands, such as `check`, work too."""
 
 
+def _run(module: str, arguments: list[str]) -> int:
+    try:
+        status: int = import_module(module).main(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader has had enough, as `head` does. Python flushes again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
 def main() -> int:
     arguments = sys.argv[1:]
     if not arguments or arguments[0] in ("-h", "--help"):
@@ -41,8 +51,7 @@ def main() -> int:
         return 0
     for words, module in WITHOUT_DATABASE.items():
         if tuple(arguments[: len(words)]) == words:
-            status: int = import_module(module).main(arguments[1:])
-            return status
+            return _run(module, arguments[1:])
 
     from django.core.management import execute_from_command_line
 

@@ -25,7 +25,8 @@ class SiteCommand(BaseCommand):
 
     def prepare_site(self, new_key: bool = False) -> None:
         with installation.one_at_a_time():
-            call_command("migrate", verbosity=0, interactive=False)
+            if not installation.is_up_to_date():
+                call_command("migrate", verbosity=0, interactive=False)
             if new_key:
                 installation.adopt_key()
             installation.check_key()

@@ -109,11 +109,13 @@ def _written(question: Question, answers: Sequence[str]) -> list[object]:
 
 
 def round_whole_course(course: Course, author: User, places: Sequence[int], own_rules_too: bool) -> Change:
+    """With no places, each measure gets its usual rounding."""
     before = current_texts(course)
-    texts = {**before, COURSE_FILE: set_course_fields(before[COURSE_FILE], {"places": list(places)})}
+    texts = {**before, COURSE_FILE: set_course_fields(before[COURSE_FILE], {"places": list(places) or None})}
     for question in questions_of(course) if own_rules_too else ():
         file = lesson_file(question.lesson.slug)
         if "places" in question_fields(texts[file], question.slug):
             texts[file] = set_fields(texts[file], question.slug, {"places": None})
-    summary = f"The course's rounding: {', '.join(map(str, places))} decimal places"
+    rounding = f"{', '.join(map(str, places))} decimal places" if places else "the usual one"
+    summary = f"The course's rounding: {rounding}"
     return propose(course, author, summary, texts=texts, edited_from=before, always_preview=True)

@@ -9,13 +9,14 @@ from courseapp.models.courses import Course
 from courseapp.models.enrolments import Role
 from courseapp.models.league import Entry
 from courseapp.models.users import User
-from courseapp.services.scores import locked
+from courseapp.services.locks import lock_class, lock_course
 from courseapp.services.simulation import simulated_in
 
 
 @transaction.atomic
 def delete_unused(course: Course) -> None:
-    locked(list(course.enrolments.values_list("pk", flat=True)))
+    lock_course(course.pk)
+    lock_class(course.pk)
     simulated = list(simulated_in(course).values_list("pk", flat=True))
     real = course.enrolments.filter(role=Role.STUDENT).exclude(user__in=simulated)
     if (

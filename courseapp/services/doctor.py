@@ -76,7 +76,7 @@ def _email() -> str:
         with mail.get_connection():
             return f"{settings.EMAIL_HOST} accepts connections."
     if settings.PUBLIC_URL:
-        raise Caution("No EMAIL_URL: anyone can sign up with any address, and reset links go to the log.")
+        raise Caution("No EMAIL_URL: addresses aren't confirmed, and reset links go to the log.")
     return "None is sent. Password reset links are printed."
 
 

@@ -80,7 +80,8 @@ def admit(course: Course, user_ids: Collection[int]) -> int:
     joined = list(course.enrolments.filter(user__in=numbers).order_by("pk").select_for_update(no_key=True))
     for each in joined:
         each.student_number = numbers.pop(each.user_id) or each.student_number
-    Enrolment.objects.bulk_update(joined, ["student_number"])
+        each.role = Role.STUDENT if each.role == Role.VISITING_ADMIN else each.role
+    Enrolment.objects.bulk_update(joined, ["student_number", "role"])
     new = Enrolment.objects.bulk_create(
         Enrolment(course=course, user_id=pk, student_number=number) for pk, number in numbers.items()
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from itertools import count
-from pathlib import Path
 
 from django.db import transaction
 from django.utils import timezone
@@ -18,7 +17,7 @@ from courseapp.content.folder import (
     text_files,
 )
 from courseapp.content.parse import parse_course
-from courseapp.content.starter import starter_files
+from courseapp.content.starter import COURSES, starter_files
 from courseapp.errors import Refusal
 from courseapp.grading.deadlines import extended
 from courseapp.models.changes import Change
@@ -36,7 +35,7 @@ from engine.data.bundled import bundled, bundled_files
 from engine.data.read import read_bytes
 from engine.errors import EngineError
 
-BUNDLED_COURSE = Path(__file__).parent.parent / "courses" / "data-mining"
+BUNDLED_COURSE = COURSES / "data-mining"
 
 
 @transaction.atomic

@@ -42,9 +42,13 @@ def applied_migrations(loader: MigrationLoader) -> list[tuple[str, str]]:
     return [key for key in applied if key in loader.graph.nodes]
 
 
-def check_tables() -> None:
+def is_up_to_date() -> bool:
     loader = MigrationLoader(connection)
-    if set(loader.graph.nodes) - set(applied_migrations(loader)):
+    return set(loader.graph.nodes) <= set(applied_migrations(loader))
+
+
+def check_tables() -> None:
+    if not is_up_to_date():
         raise Refusal("The database isn't ready for this release. Run `tenfold prepare` first.")
 
 

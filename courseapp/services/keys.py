@@ -7,12 +7,13 @@ from courseapp.content.keys import alike_variants, compute_keys
 from courseapp.content.model import Diagnosis, Recipe
 from courseapp.content.near_misses import compute_near_misses
 from courseapp.grading.types import Rule
+from courseapp.models.answers import Score
 from courseapp.models.courses import Course
-from courseapp.models.enrolments import Enrolment
 from courseapp.models.jobs import Job
 from courseapp.models.questions import KeyRevision, Question
 from courseapp.services.jobs import IDLE, URGENT, job_kind
 from courseapp.services.lab import SiteLab
+from courseapp.services.locks import lock_class
 from courseapp.services.regrades import regrade
 from engine import VERSION
 from engine.arrays import Json
@@ -69,10 +70,8 @@ def key_job(job: Job) -> Json | None:
 
 @transaction.atomic
 def _who_answered(course_id: int, question_id: int) -> list[int]:
-    """Waits for answers on their way in: they may have been judged before the key came."""
-    students = Enrolment.objects.filter(course=course_id).order_by("pk")
-    list(students.select_for_update(no_key=True).values_list("pk"))
-    return list(students.filter(scores__question=question_id).values_list("pk", flat=True))
+    lock_class(course_id)  # An answer on its way in may have been judged before the key came.
+    return list(Score.objects.filter(question=question_id).values_list("enrolment", flat=True))
 
 
 def request_diagnosis(question: Question, diagnosis: Diagnosis, datasets: dict[str, str]) -> Job:

@@ -1,9 +1,10 @@
-"""The lock on a course, and the batches that keep students from waiting long for theirs."""
+"""The locks on a course and its class, and the batches that keep students from waiting long for theirs."""
 
 from collections.abc import Sequence
 from typing import TypeVar
 
 from courseapp.models.courses import Course
+from courseapp.models.enrolments import Enrolment
 
 T = TypeVar("T")
 
@@ -11,6 +12,12 @@ T = TypeVar("T")
 def lock_course(course_id: int) -> Course:
     """The course as it now stands, locked until the transaction ends."""
     return Course.objects.select_for_update(no_key=True).get(pk=course_id)
+
+
+def lock_class(course_id: int) -> None:
+    """Waits for the answers that are on their way in, and holds back others until the transaction ends."""
+    everyone = Enrolment.objects.filter(course=course_id).order_by("pk")
+    list(everyone.select_for_update(no_key=True).values_list("pk"))
 
 
 def in_batches(items: Sequence[T], size: int) -> list[list[T]]:

@@ -15,11 +15,10 @@ from courseapp.models.questions import Question
 from courseapp.services.jobs import URGENT, job_kind
 from courseapp.services.league_scores import recredit
 from courseapp.services.locks import in_batches
-from courseapp.services.scores import Lineage, Work, lineages, locked, store, work_on
+from courseapp.services.scores import STUDENTS_A_BATCH, Lineage, Work, lineages, locked, settle, work_on
 from engine.progress import steps
 
 # A batch is one transaction, and students who are answering wait for it.
-STUDENTS_A_BATCH = 200
 QUESTIONS_A_BATCH = 3
 
 
@@ -90,7 +89,7 @@ def regrade(
 def _regrade_batch(question_ids: Sequence[int], enrolment_ids: Sequence[int], change_id: int | None) -> int:
     enrolments = locked(enrolment_ids)
     batch = list(work_on(lineages(question_ids), enrolments))
-    store((work, work.standing(lineage.grading)) for work, lineage in batch)
+    settle(batch)
     notices = [notice for work, lineage in batch for notice in _notices(work, lineage, change_id)]
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
     return sum(len(work.answers) for work, _ in batch)

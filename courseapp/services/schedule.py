@@ -11,7 +11,7 @@ from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment
 from courseapp.models.questions import Question
 from courseapp.services.league_scores import would_lose_credit
-from courseapp.services.locks import in_batches
+from courseapp.services.locks import in_batches, lock_course
 from courseapp.services.regrades import request_regrade
 from courseapp.services.scores import Lineage, lineages, work_on
 from courseapp.services.statistics import students_of
@@ -30,6 +30,7 @@ def rescheduling(course: Course, *, may_lower: bool, student: Enrolment | None =
     """Save new dates, policy or extensions inside this. They are undone if it raises `ScoresWouldFall`."""
     only = None if student is None else [student.pk]
     with transaction.atomic():
+        lock_course(course.pk)
         released, terms = _released(course), _late_terms(course)
         yield
         earned = Score.objects.filter(

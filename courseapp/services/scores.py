@@ -12,7 +12,9 @@ from courseapp.models.answers import Score, Submission
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment
 from courseapp.models.questions import KeyRevision, Question
-from courseapp.services.locks import lock_course
+from courseapp.services.locks import in_batches, lock_course
+
+STUDENTS_A_BATCH = 200
 
 
 class Lineage(NamedTuple):
@@ -107,6 +109,10 @@ def store(standings: Iterable[tuple[Work, Standing]]) -> None:
         cursor.executemany(_STORE, rows)
 
 
+def settle(batch: Iterable[tuple[Work, Lineage]]) -> None:
+    store((work, work.standing(lineage.grading)) for work, lineage in batch)
+
+
 def locked(enrolment_ids: Collection[int]) -> list[Enrolment]:
     rows = Enrolment.objects.filter(pk__in=enrolment_ids).order_by("pk").prefetch_related("course")
     return list(rows.select_for_update(no_key=True))
@@ -118,5 +124,5 @@ def settle_newcomers(course: Course, enrolment_ids: Collection[int]) -> None:
     lock_course(course.pk)
     free = Question.objects.filter(lesson__course=course, key__marking__status="free")
     if questions := lineages(list(free.values_list("pk", flat=True))):
-        newcomers = locked(enrolment_ids)
-        store((work, work.standing(lineage.grading)) for work, lineage in work_on(questions, newcomers))
+        for batch in in_batches(sorted(enrolment_ids), STUDENTS_A_BATCH):
+            settle(work_on(questions, locked(batch)))

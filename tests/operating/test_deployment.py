@@ -3,13 +3,15 @@
 import logging
 import re
 import secrets
+import shlex
 import socketserver
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from benchmarks.server import Server
+from benchmarks.server import TENFOLD, Server
 from benchmarks.stack import stack
 from courseapp.logs import Discreet
 
@@ -98,6 +100,24 @@ def test_hosts_prepare_together_and_must_share_a_key(tmp_path):
         hosts[1].run("prepare", "--new-key")
         with pytest.raises(RuntimeError, match="secret key isn't the site's"):
             hosts[0].run("prepare")
+
+
+def test_a_site_that_a_later_release_has_upgraded_is_left_alone(tmp_path):
+    site = Server(tmp_path)
+    site.python(
+        "from django.db import connection; from django.db.migrations.recorder import MigrationRecorder; "
+        "MigrationRecorder(connection).record_applied('courseapp', '9999_later')"
+    )
+    with pytest.raises(RuntimeError, match="A later release has upgraded this site"):
+        site.run("prepare")
+
+
+def test_a_command_ends_quietly_when_its_reader_has_had_enough():
+    line = shlex.quote('{"keys": [1], "answer": "1"}')
+    done = subprocess.run(
+        f"yes {line} | {shlex.join(TENFOLD)} grade | head -1", shell=True, capture_output=True
+    )
+    assert (done.stdout.count(b"correct"), done.stderr) == (1, b"")
 
 
 def test_logs_hide_secrets_and_one_time_links():
