@@ -27,11 +27,12 @@ LARGEST_COURSE = 200_000_000
 def read_folder(path: Path | str) -> dict[str, bytes]:
     """The course's own files. Anything else in the folder, such as a README or `.git`, is left alone."""
     root = Path(path).resolve()
-    candidates = [*root.glob("*"), *root.glob("[Dd]atasets/*")]
+    candidates = [*root.glob("*"), *root.glob("[Dd]atasets/*"), *root.glob("*/*.md")]
     found = {_usual(each.relative_to(root).as_posix()): each for each in candidates}
     paths = {name: each for name, each in sorted(found.items()) if _belongs(name) and each.is_file()}
     if COURSE_FILE not in paths:
         raise _refusal(COURSE_FILE, f"There is no {COURSE_FILE} in {path}.")
+    _check_lessons_place(found)
     for name, each in paths.items():
         if not each.resolve().is_relative_to(root):
             raise _refusal(name, "This is a link to a file outside the course's folder. Copy the file in.")
@@ -104,6 +105,14 @@ def _belongs(name: str) -> bool:
     return file in (COURSE_FILE, ERRATA_FILE) or is_lesson(file)
 
 
+def _check_lessons_place(names: Iterable[str]) -> None:
+    """Lessons that are all in a subfolder would otherwise be read as a course that has none."""
+    shown = (name for name in names if not re.search(r"(^|/)[._]", name))
+    lessons = sorted(name for name in shown if is_lesson(PurePosixPath(name).name))
+    if lessons and all("/" in name for name in lessons):
+        raise _refusal(lessons[0], f"Lessons go beside {COURSE_FILE}, not in a folder of their own.")
+
+
 def _checked(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
     for name in files:
         if name.startswith("/") or "\\" in name or ".." in name.split("/"):
@@ -119,6 +128,7 @@ def _course_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     if len(tops) != 1:
         raise _refusal(COURSE_FILE, f"The zip must hold one {COURSE_FILE}, and this has {len(tops)}.")
     inside = {name.removeprefix(tops[0]): each for name, each in entries.items() if name.startswith(tops[0])}
+    _check_lessons_place(inside)
     return {name: entry for name, entry in sorted(inside.items()) if _belongs(name)}
 
 

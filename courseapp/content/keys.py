@@ -60,13 +60,9 @@ def as_key(values: list[Any], source: Source, kind: str) -> Key:
 
 
 def as_text(value: Any) -> str:
-    return (
-        spelled(value)
-        if isinstance(value, Decimal)
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-    )
+    if isinstance(value, Decimal):
+        return spelled(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def merged(keys: list[Key]) -> Key:

@@ -35,6 +35,10 @@ MOST_BLOCKS = 500
 LONGEST_SLUG = 100
 
 _LINK = Kind(Annotated[str, Meta(pattern=r"^https?://\S+\Z", max_length=200)], "a link that starts https://")
+_LEAGUE_FIELDS = (
+    *("id", "title", "training", "test", "class"),
+    *("threshold", "points", "daily_limit", "final", "seal_percent"),
+)
 _RESERVED = ("key", "variant")
 
 
@@ -131,20 +135,7 @@ def _read_definitions(blocks: list[tuple[Piece, Fields]], texts: Texts) -> None:
 
 
 def _league(fields: Fields) -> League:
-    fields.allow(
-        (
-            "id",
-            "title",
-            "training",
-            "test",
-            "class",
-            "threshold",
-            "points",
-            "daily_limit",
-            "final",
-            "seal_percent",
-        )
-    )
+    fields.allow(_LEAGUE_FIELDS)
     threshold = fields.get("threshold", NUMBER)
     if threshold is not None and not 0 <= threshold <= 100:
         fields.fault("threshold", "`threshold` is a percentage, from 0 to 100.")

@@ -117,7 +117,7 @@ class Lesson(Struct, frozen=True, kw_only=True):
     leagues: tuple[League, ...]
     figures: Figures
     datasets: tuple[str, ...]
-    """Those that students may download: never a league's test or final set."""
+    """Those that it lists for students to download: never a league's test or final set."""
     parts: tuple[Part, ...]
     shown: tuple[Shown, ...]
 

@@ -27,10 +27,8 @@ class Found(NamedTuple):
 
 def find(source: Source, line: Line, lab: Lab) -> Found:
     if source.take == "t_test":
-        verdict = _compared([replace(run, weka=line) for run in source.runs], source.measure, lab)[1][
-            "verdict"
-        ]
-        return Found([verdict], None)
+        _, challenger = _compared([replace(run, weka=line) for run in source.runs], source.measure, lab)
+        return Found([challenger["verdict"]], None)
     results = results_of(source, line, lab)
     unstable = next(filter(None, (result.get("unstable") for result in results)), None)
     values = [look_up(result, source.measure) for result in results]

@@ -6,7 +6,7 @@ from courseapp.forms.experiments import places_field
 
 
 class CourseRoundingForm(forms.Form):
-    places = places_field()
+    places = places_field(required=False, help_text="Choose none for each measure's usual rounding.")
     own_rules_too = forms.BooleanField(
         label="Also for questions that state their own rounding", required=False
     )

@@ -1,75 +1,14 @@
 """The ways to correct a key. Each form makes an edit to the question's text, and says what it does."""
 
-from typing import Any
-
 from django import forms
 from django.utils.safestring import mark_safe
 
-from courseapp.content.edit import question_fields
+from courseapp.forms.correction_base import Correction
 from courseapp.forms.experiments import ExperimentForm, places_field
 from courseapp.grading.reading import Unreadable, read_number
 from courseapp.grading.rounding import spelled
-from courseapp.models.questions import Question
 from courseapp.services import corrections
 from courseapp.services.rewording import is_overridden
-
-WORDING = {"prompt": "Prompt", "hints": "Hints, one a line", "explanation": "Explanation"}
-
-
-class Correction(forms.Form):
-    title: str
-    about: str
-
-    def __init__(self, question: Question, data: Any = None) -> None:
-        super().__init__(data)
-        self.question = question
-        self.marking = question.current.grading.marking
-        self.prepare()
-
-    def prepare(self) -> None:
-        pass
-
-    def suits_question(self) -> bool:
-        return self.marking.status == "graded"
-
-    def correction(self) -> tuple[str, corrections.Edit]:
-        raise NotImplementedError
-
-    def offer_wording(self) -> None:
-        """A new key can make the words round it untrue, so they are mended in the same change."""
-        written = question_fields(self.question.lesson.source, self.question.slug)
-        hints = written.get("hints") or written.get("hint") or []
-        lines = (" ".join(str(each).split()) for each in (hints if isinstance(hints, list) else [hints]))
-        written["hints"] = "\n".join(lines)
-        for name, label in WORDING.items():
-            self.initial[name] = str(written.get(name) or "").strip()
-            self.fields[name] = forms.CharField(
-                label=label, required=False, widget=forms.Textarea({"rows": 3})
-            )
-
-    def own_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in WORDING]
-
-    def wording_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name in WORDING]
-
-    def edit(self) -> tuple[str, corrections.Edit]:
-        """The correction, with any wording that was changed."""
-        summary, edit = self.correction()
-        typed = {
-            each.name: self.cleaned_data[each.name].replace("\r\n", "\n") for each in self.wording_fields()
-        }
-        reworded = {
-            name: text or None
-            for name, text in typed.items()
-            if name in self.data and text != self.initial[name]
-        }
-        if "hints" in reworded:
-            reworded |= {
-                "hint": None,
-                "hints": [each for each in typed["hints"].split("\n") if each.strip()] or None,
-            }
-        return summary, lambda fields: {**edit(fields), **reworded}
 
 
 class AnswerCorrection(Correction):
@@ -98,10 +37,8 @@ class AnswerCorrection(Correction):
             self.fields["variant"] = forms.ChoiceField(choices=[*others, *variants], required=not others)
 
     def in_words(self) -> str:
-        words, variant = (
-            corrections.in_words(self.question, self.cleaned_data["answer"]),
-            self.cleaned_data.get("variant"),
-        )
+        words = corrections.in_words(self.question, self.cleaned_data["answer"])
+        variant = self.cleaned_data.get("variant")
         return f"{words} ({variant})" if variant else words
 
 
@@ -212,10 +149,8 @@ class Rounding(Correction):
         places, tolerance = self.cleaned_data["places"], self.cleaned_data["tolerance"]
         if tolerance is not None:
             return f"accept anything within {tolerance}", lambda _: {"tolerance": tolerance, "places": None}
-        return f"round to {', '.join(map(str, places))} places", lambda _: {
-            "places": places,
-            "tolerance": None,
-        }
+        summary = f"round to {', '.join(map(str, places))} places"
+        return summary, lambda _: {"places": places, "tolerance": None}
 
 
 class StatusCorrection(Correction):

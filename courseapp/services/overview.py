@@ -1,16 +1,20 @@
-"""What a course's staff want to know at a glance. Nothing here grows with the number of answers."""
+"""What a course's staff want to know at a glance. It is asked for every few seconds."""
 
 from typing import NamedTuple
 
+from django.core.cache import cache
 from django.db.models import F, Max
 
+from courseapp.digests import digest
 from courseapp.models.answers import Submission
 from courseapp.models.courses import Course
 from courseapp.models.disputes import Dispute
 from courseapp.models.enrolments import Role
+from courseapp.models.questions import Question
 from courseapp.services.enrolments import claimants
-from courseapp.services.statistics import questions_of, students_of
+from courseapp.services.statistics import ClassResults, questions_of, students_of
 
+DOUBTS_SECONDS = 120
 LATEST = 5
 SEARCHED = 20_000
 """The latest answers are looked for among this many of the whole site's."""
@@ -23,23 +27,33 @@ class Overview(NamedTuple):
     disputes: int
     unapplied: int
     failed: int
+    doubted: int
     latest: list[tuple[Submission, str]]
     """Each with its outcome."""
 
 
 def overview_of(course: Course) -> Overview:
-    keyless = questions_of(course).filter(key__keys__isnull=True)
+    questions = list(questions_of(course))
     return Overview(
         students=students_of(course).count(),
         released=sum(each.is_released for each in course.lessons.defer("source", "page")),
         waiting=claimants(course).count(),
         disputes=Dispute.objects.filter(question__lesson__course=course, replied=None).count(),
         unapplied=course.changes.filter(applied=None).count(),
-        failed=sum(bool(each.key_error) for each in keyless),
+        failed=sum(bool(each.key_error) for each in questions),
+        doubted=_doubted(course, questions),
         latest=[
             (each, each.question.current.grading.verdict(each.text, each.variant).outcome)
             for each in _latest(course)
         ],
+    )
+
+
+def _doubted(course: Course, questions: list[Question]) -> int:
+    """This reads every score, so it is kept for a while, or until a key is corrected or cleared."""
+    name = digest("doubted", course.pk, [(each.key_id, each.cleared) for each in questions])
+    return (
+        cache.get_or_set(name, lambda: len(ClassResults(course).suspicions(questions)), DOUBTS_SECONDS) or 0
     )
 
 

@@ -11,17 +11,17 @@ from django.core.validators import validate_email
 from python_calamine import CalamineError, CalamineWorkbook
 
 from courseapp.errors import Refusal
-from engine.data.cells import number_text
 from engine.data.tables.rows import Row, Table, csv_table, table_of
 from engine.data.tables.xlsx_limits import check_workbook
 from engine.data.text import decode
+from engine.printing import shortest_text
 
 MOST_STUDENTS = 60_000
 HEADINGS = {
     "given": r"(first|given|fore)names?",
     "family": r"(last|family|sur)name",
     "name": r"(full|student|display)?name|student",
-    "number": r"(student|matric(ulation)?|sis(user)?)?(id|idnumber|number|no)",
+    "number": r"(student|matric(ulation)?|reg(istration)?|candidate|sis(user)?)?(id|idnumber|number|no)",
 }
 
 
@@ -76,7 +76,7 @@ def _workbook(content: bytes) -> Table:
 
 
 def _text(cell: object) -> str:
-    return number_text(cell) if isinstance(cell, float) else str(cell).strip()
+    return shortest_text(cell) if isinstance(cell, float) else str(cell).strip()
 
 
 def _is_heading(cell: list[str]) -> bool:
@@ -103,5 +103,15 @@ def _entry(line: int, cells: dict[int, str], column: int, places: dict[str, int]
     except ValidationError:
         problem = "not an email address" if email else "no email address"
     name = f"{given} {family}".strip() if given else name or family or shown_name
-    number = re.sub(r"^(\d+)\.0$", r"\1", number)  # As a script writes a column of numbers that has gaps.
-    return Entry(line, email[:254], name[:150], number[:64], problem)
+    return Entry(line, email[:254], name[:150], _student_number(number, line)[:64], problem)
+
+
+def _student_number(text: str, line: int) -> str:
+    """Without what a spreadsheet adds when it takes one for a quantity."""
+    if re.fullmatch(r"\d[.,]\d+E\+\d\d", text, re.IGNORECASE):
+        raise Refusal(
+            f"The student number on line {line} was saved as {text}, which may have lost digits. "
+            "Upload the workbook itself, or format that column as text."
+        )
+    is_grouped = re.fullmatch(r"\d{1,3}(,\d{3})+", text)
+    return text.replace(",", "") if is_grouped else re.sub(r"^(\d+)\.0$", r"\1", text)

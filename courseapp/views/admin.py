@@ -83,6 +83,7 @@ def queue(request: Request) -> HttpResponse:
     context = {
         "page": page_of(request, found.order_by(_RUNNING_FIRST, "-pk")),
         "counts": counts,
+        "may_retry": state == Job.State.FAILED and found.filter(lane=Job.Lane.GRADING).exists(),
         "state": state if state in counts else "",
     }
     return render(request, "admin/jobs.html", context)

@@ -73,7 +73,7 @@ def edit_course(request: Request, course: str) -> HttpResponse:
     enrolment = member(request.user, course, Role.INSTRUCTOR)
     shown = enrolment.course
     form = CourseForm(shown.source, request.POST or None)
-    if form.is_valid():
+    if form.is_valid() and form.has_changed():
         with refusals_on(form):
             texts = {COURSE_FILE: set_course_fields(shown.source, form.changes())}
             change = changes.propose(shown, request.user, "Edit to the course's details", texts=texts)

@@ -1,6 +1,4 @@
-"""A change's preview and its regrade, the course's history, and its errata."""
-
-from itertools import chain
+"""Applying and undoing a change, the course's history, and its errata."""
 
 from django.contrib import messages
 from django.db.models import Count, Exists, F, OuterRef, Q
@@ -8,14 +6,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from courseapp.content.faults import CourseError
-from courseapp.errors import Refusal
 from courseapp.forms.changes import ApplyForm
 from courseapp.models.answers import Notice
 from courseapp.models.changes import Change
 from courseapp.models.disputes import Dispute
 from courseapp.models.enrolments import Enrolment, Role
-from courseapp.models.jobs import Job
 from courseapp.services import changes, jobs, previews, rewording
 from courseapp.services.enrolments import member
 from courseapp.services.errata import errata as errata_of
@@ -25,6 +20,7 @@ from courseapp.services.statistics import questions_of
 from courseapp.views.access import Request, is_htmx
 from courseapp.views.forms import refusals_on
 from courseapp.views.lists import page_of
+from courseapp.views.previews import preview_page
 
 
 def _change(request: Request, course: str, pk: int, role: Role) -> tuple[Enrolment, Change]:
@@ -34,7 +30,7 @@ def _change(request: Request, course: str, pk: int, role: Role) -> tuple[Enrolme
 
 def change(request: Request, course: str, change: int) -> HttpResponse:
     enrolment, shown = _change(request, course, change, Role.ASSISTANT)
-    return _outcome(request, enrolment, shown) if shown.applied else _preview(request, enrolment, shown)
+    return _outcome(request, enrolment, shown) if shown.applied else preview_page(request, enrolment, shown)
 
 
 @require_POST
@@ -54,36 +50,7 @@ def apply(request: Request, course: str, change: int) -> HttpResponse:
                 by=request.user,
             )
             return redirect(shown)
-    return _preview(request, enrolment, shown, form)
-
-
-def _preview(
-    request: Request, enrolment: Enrolment, shown: Change, form: ApplyForm | None = None
-) -> HttpResponse:
-    context = {"enrolment": enrolment, "change": shown, "differences": previews.differences(shown)}
-    try:
-        plan = plan_for(shown)
-        trials = [job for move in plan.live_moves if (job := trial_for(shown, move))]
-        figures = previews.figures_for(shown, plan) if trials else []
-        if waiting := [job for job in (*trials, *figures) if job.is_pending]:
-            for job in figures:
-                jobs.hurry(job.pk)
-            done = sum(job.progress for job in (*trials, *figures)) / len(trials + figures)
-            context["job"] = Job(state=min(job.state for job in waiting), progress=done)
-        else:
-            context["impacts"] = impacts = previews.impacts(shown, plan)
-            warnings = [job.result["warnings"] for job in trials if job.result]
-            warnings += [each.warnings for each in impacts]
-            context["warnings"] = list(dict.fromkeys(chain.from_iterable(warnings)))
-            context["broken_figures"] = [job.error for job in figures if job.error]
-            context["checks"] = rewording.before_applying(plan, impacts)
-            context["hidden"] = plan.hidden
-            context["form"] = form or ApplyForm(initial={"reason": shown.reason})
-            context["token"] = plan.token
-            context["names_shown"] = max(20, 1000 // (len(plan.live_moves) or 1))
-    except (CourseError, Refusal) as error:
-        context["obstacle"] = str(error)
-    return render(request, "teaching/preview.html", context)
+    return preview_page(request, enrolment, shown, form)
 
 
 def _outcome(request: Request, enrolment: Enrolment, shown: Change) -> HttpResponse:

@@ -145,8 +145,11 @@ def _after_publishing(request: Request, version: DatasetVersion, shown: DatasetD
             request, f"Published {version}. Add a lesson, or open one, to ask a question about it."
         )
         return redirect("edit_course", shown.course.slug)
+    if version.number > 1:
+        messages.success(request, f"Published {version}. Each course keeps its version until you move it.")
+        return redirect("dataset_versions", version.pk)
     messages.success(request, f"Published {version}.")
-    return redirect("dataset_versions" if version.number > 1 else "dataset", version.pk)
+    return redirect(version)
 
 
 def _is_previewed(shown: DatasetDraft, recipe: Recipe, preview: Preview) -> bool:

@@ -4,10 +4,11 @@ import textwrap
 
 import pytest
 
+from courseapp.content.faults import CourseError
 from courseapp.content.figures import compute_figures
 from courseapp.content.keys import compute_keys
 from courseapp.content.lab import MemoryLab
-from courseapp.content.parse import CourseError, parse_course
+from courseapp.content.parse import parse_course
 from courseapp.content.render import render_lesson
 from engine.data.bundled import bundled, bundled_files
 

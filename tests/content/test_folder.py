@@ -54,10 +54,11 @@ def test_text_as_windows_saves_it(encoding):
     [
         (b"plain text", "isn't a zip"),
         (zipped({"a.md": b""}), "one course.yaml"),
+        (zipped({"course.yaml": b"", "README.md": b"", "lessons/a.md": b""}), "a.md:1: Lessons go beside"),
         (zipped(FILES | {"b.md": bytes(10**6)}), "over 500 kB"),
         (zipped(FILES | {f"{number}.md": b"" for number in range(1000)}), "at most 1,000 files"),
     ],
-    ids=["not a zip", "no course", "too large", "too many"],
+    ids=["not a zip", "no course", "lessons in a folder", "too large", "too many"],
 )
 def test_bad_zips_are_refused(content, cause):
     with pytest.raises(CourseError, match=cause):

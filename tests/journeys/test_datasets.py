@@ -126,6 +126,8 @@ def test_a_dataset_is_uploaded_used_corrected_and_archived(bare_server, new_page
     click(admin, "Admin")
     click(admin, "Jobs")
     expect(admin.locator("li", has_text="Failed")).to_contain_text("Reading boats.csv")
+    server.python("from courseapp.models.jobs import Job; Job.objects.filter(state='failed').delete()")
+    expect(admin.get_by_role("link", name="Failed (0)")).to_be_visible()
     click(admin, "Users")
     click(admin, "student-1")
     click(admin, "Make a reset link", "button")
@@ -133,5 +135,5 @@ def test_a_dataset_is_uploaded_used_corrected_and_archived(bare_server, new_page
     forgetful.goto(admin.get_by_label("Their link").input_value())
     for field in forgetful.locator("input[type=password]").all():
         field.fill(f"{PASSWORD} or two")
-    click(forgetful, "Change Password", "button")
-    expect(forgetful.get_by_text("Your password is now changed")).to_be_visible()
+    click(forgetful, "Change password", "button")
+    expect(forgetful.get_by_role("heading", name="Your new password is ready")).to_be_visible()

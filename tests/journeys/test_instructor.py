@@ -3,9 +3,21 @@
 import pytest
 from playwright.sync_api import expect
 
+from engine.data.bundled import bundled
+from engine.data.cells import cell_rows
 from tests.journeys.people import answer, become_admin, sign_up
 
 pytestmark = pytest.mark.needs("chromium")
+
+# Iris, as a spreadsheet saves it in much of Europe, with a column that students have no use for.
+FLOWERS = "sepal length;sepal width;petal length;petal width;kind;collector\r\n" + "".join(
+    f"{';'.join(map(str, row)).replace('.', ',')};collector-{number % 3}\r\n"
+    for number, row in enumerate(cell_rows(bundled("iris.arff")))
+)
+
+
+def saved(name, text):
+    return {"name": name, "mimeType": "text/csv", "buffer": text.encode("utf-8-sig")}
 
 
 def tab(page, name):
@@ -28,43 +40,59 @@ def test_an_instructor_writes_a_lesson_then_corrects_its_key(bare_server, new_pa
     staff.get_by_role("link", name="New course").click()
     staff.get_by_label("Title").fill("Mining")
     staff.get_by_role("button", name="Create the course").click()
+    staff.get_by_role("link", name="Upload a dataset").click()
+    staff.get_by_label("Data file").set_input_files(saved("flowers.csv", FLOWERS))
+    staff.get_by_role("button", name="Upload and preview").click()
+    staff.get_by_label("Leave out collector").check()
+    staff.get_by_role("button", name="Update the preview").click()
+    expect(staff.get_by_role("region", name="Rows")).not_to_contain_text("collector")
+    staff.get_by_role("button", name="Publish").click()
     staff.get_by_label("The new lesson's title").fill("Flowers")
     staff.get_by_role("button", name="Add a lesson").click()
 
-    staff.get_by_text("Add a computed question with a form").click()
-    staff.get_by_label("Prompt").fill("What does J48 score on iris?")
-    staff.get_by_label("Dataset").select_option("iris.arff")
-    staff.get_by_label("Scheme").fill("weka.classifiers.rules.OneR -B 6")
-    staff.get_by_role("button", name="Add it to the text").click()
+    staff.get_by_role("button", name="Computed question").click()
+    dialog = staff.get_by_role("dialog")
+    dialog.get_by_label("Prompt").fill("What does OneR score?")
+    dialog.get_by_label("Scheme").fill("weka.classifiers.rules.OneR -B 6")
+    dialog.get_by_role("button", name="Add it").click()
     expect(staff.locator("#draft .note.success")).to_have_text("Accepted: 92")
     editor = staff.get_by_label("The lesson's text")
-    text = editor.input_value().replace("draft: true\n", "")
-    editor.fill(text.replace("iris.arff", "irs.arff"))
-    expect(staff.locator(".lines [data-fault]")).to_contain_text("irs.arff")
+    text = editor.input_value()
+    editor.fill(text.replace("flowers.arff", "flowrs.arff"))
+    expect(staff.locator(".lines [data-fault]")).to_contain_text("flowrs.arff")
     editor.fill(text)
-    staff.get_by_role("button", name="Save").click()
+    editor.press("Control+s")
     expect(staff.get_by_text("Saved.")).to_be_visible()
+    staff.get_by_role("button", name="Publish").click()
+    expect(staff.get_by_text("Published.")).to_be_visible()
 
     tab(staff, "Settings")
     staff.get_by_label("Published").check()
     staff.get_by_label("Who may enrol").select_option("roster")
+    staff.get_by_label("A first experiment is due").fill("2127-03-28T17:00")
+    staff.get_by_text("Fill in the rest").click()
+    staff.get_by_role("button", name="Fill them in").click()
+    expect(staff.get_by_label("Flowers is due")).to_have_value("2127-04-04T17:00")
     staff.get_by_role("button", name="Save").click()
     tab(staff, "People")
-    roster = {
-        "name": "class.csv",
-        "mimeType": "text/csv",
-        "buffer": b"Name;E-mail\nOne;student-1@example.org\n",
-    }
-    staff.get_by_label("A roster as CSV").set_input_files(roster)
+    staff.get_by_label("A roster as CSV").set_input_files(
+        saved("class.csv", "Name;E-mail\nOne;student-1@example.org\n")
+    )
     staff.get_by_role("button", name="Import").click()
     expect(staff.get_by_text("Added 1 to the roster")).to_be_visible()
 
     sign_up(student, server, "student-1")
-    student.get_by_role("link", name="Mining").click()
-    student.get_by_role("link", name="Flowers").click()
+    tab(staff, "Lessons")
+    staff.get_by_role("link", name="1 student on the roster").click()
+    staff.get_by_role("button", name="Let them in").click()
+    tab(staff, "Lessons")
+    expect(figure(staff, "Students")).to_have_text("1")
+    student.goto(f"{server.url}/c/mining/")
+    student.get_by_role("link", name="Flowers", exact=True).click()
     card = student.locator(".question")
     answer(card, "96")
     expect(card.locator(".verdict.incorrect")).to_be_visible()
+    expect(staff.get_by_role("row", name="student-1")).to_contain_text("Wrong")
     card.get_by_text("Your answers").click()
     card.get_by_role("link", name="Dispute this mark").click()
     student.get_by_label("Why?").fill("J48 gives 96.")
@@ -77,12 +105,14 @@ def test_an_instructor_writes_a_lesson_then_corrects_its_key(bare_server, new_pa
     staff.get_by_role("button", name="Preview").click()
     expect(figure(staff, "Gain points")).to_have_text("1")
     apply(staff, "The key was computed with OneR.")
+    staff.get_by_role("link", name="Line ").click()
+    expect(staff.locator(".lines .sought")).to_contain_text("What does OneR score?")
     tab(staff, "Review")
-    expect(staff.get_by_text("Now accepted")).to_be_visible()
+    expect(staff.get_by_text("Now accepted", exact=True)).to_be_visible()
     staff.get_by_label("Your reply").fill("You were right.")
     staff.get_by_role("button", name="Send the reply").click()
 
-    tab(student, "Mining")
+    tab(student, "Lessons")
     expect(student.get_by_text("Your score rose from 0 to 1")).to_be_visible()
     student.get_by_role("link", name="Read it").click()
     expect(student.get_by_text("You were right.")).to_be_visible()
@@ -98,7 +128,7 @@ def test_an_instructor_writes_a_lesson_then_corrects_its_key(bare_server, new_pa
     tab(staff, "Gradebook")
     with staff.expect_download() as download:
         staff.get_by_role("link", name="Download CSV").click()
-    assert "student-1,student-1@example.org,,25,1,4,,1" in download.value.path().read_text("utf-8-sig")
+    assert "student-1,student-1@example.org,,100,1,1,1" in download.value.path().read_text("utf-8-sig")
 
 
 def test_a_newcomer_finds_and_mends_the_demos_bad_key(bare_server, new_page):
@@ -106,8 +136,8 @@ def test_a_newcomer_finds_and_mends_the_demos_bad_key(bare_server, new_page):
     page = new_page()
     become_admin(page, bare_server)
     page.get_by_role("link", name="Demo class (simulated)").click()
-    tab(page, "Review")
-    page.get_by_role("button", name="Accept this answer too").click()
+    page.get_by_role("link", name="1 key").click()
+    page.get_by_role("button", name="Use the computed key").click()
     gains = figure(page, "Gain points").inner_text()
     assert int(gains) > 60
     apply(page, "The key was mistyped.")

@@ -248,3 +248,9 @@ def test_a_roster_numbers_those_who_enrolled_themselves_and_can_be_searched(worl
     assert world.student.enrolments.get().student_number == "41"
     found = client_for(world.instructor).get(world.url("people"), {"q": "42"}).context["invitations"]
     assert [each.email for each in found] == ["new@example.org"]
+
+
+def test_a_student_number_that_a_spreadsheet_took_for_a_quantity_is_mended_or_refused():
+    assert read_roster(b'Reg. no,Email\n"2,026,001",a@example.org\n')[0].number == "2026001"
+    with pytest.raises(Refusal, match=r"line 2 was saved as 2\.02601E"):
+        read_roster(b"ID,Email\n2.02601E+11,a@example.org\n")

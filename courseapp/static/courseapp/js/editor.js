@@ -41,6 +41,8 @@ function followCursor() {
 function goToLine(number) {
   text.setSelectionRange(startOf(number), startOf(number));
   text.focus({ preventScroll: true });
+  lines.querySelector(".sought")?.classList.remove("sought");
+  lines.children[number - 1]?.classList.add("sought");
   lines.children[number - 1]?.scrollIntoView({ block: "center" });
   followCursor();
 }
