@@ -62,7 +62,7 @@ def test_a_student_completes_the_course_with_full_marks(tmp_path, new_page):
             page.wait_for_load_state()
         assert questions == {}
 
-        page.get_by_role("link", name="Be a classifier").click()
+        page.get_by_role("link", name="Be a classifier", exact=True).click()
         page.get_by_role("link", name="Build a tree").click()
         draw_regions(page)
         page.get_by_role("button", name="Enter this tree").click()
