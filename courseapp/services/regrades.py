@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from courseapp.grading.score import Revision, Standing
+from courseapp.grading.types import Marking
 from courseapp.models.answers import Notice
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment
@@ -37,11 +38,19 @@ def effect(work: Work, revisions: Sequence[Revision]) -> Effect:
     old, new = revisions[-2].marking, revisions[-1].marking
     earlier = work.before(revisions[-1].number)
     before, after = earlier.standing(revisions[:-1]), earlier.standing(revisions)
-    left_before, left_after = before.attempts_left(old) or 0, after.attempts_left(new) or 0
-    returned = max(0, left_after - left_before) if after.can_answer(new) else 0
+    returned = _attempts_returned(before, after, old, new)
     kept = after.kept and not before.kept
     moved = before.points != after.points or before.solved != after.solved or old.status != new.status
     return Effect(before, after, returned, kept, moved or kept or returned > 0)
+
+
+def _attempts_returned(before: Standing, after: Standing, old: Marking, new: Marking) -> int:
+    had, has = before.attempts_left(old), after.attempts_left(new)
+    if had is None or not after.can_answer(new):
+        return 0
+    if has is None:  # The limit is lifted, which matters to those who had reached it.
+        return 0 if had else before.used
+    return max(0, has - had)
 
 
 def request_regrade(

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Aggregate, Q, TextField
+from django.db import connection, transaction
+from django.db.models import Aggregate, Q, QuerySet, TextField
 
 from courseapp.models.answers import Score, Submission
 from courseapp.services.locks import in_batches
@@ -61,7 +62,7 @@ class Roll:
         groups = groups.annotate(who=_Listed("enrolment"), ids=_Listed("pk"))
         for batch in in_batches(wanted if len(self) else [], MOST_IN_A_UNION):
             first, *others = map(groups.filter, batch)
-            for question, variant, text, who, ids in first.union(*others, all=True):
+            for question, variant, text, who, ids in _fetched(first.union(*others, all=True)):
                 places, on_roll = self._find(who)
                 if on_roll.any():
                     yield SameAnswer(question, variant, text, places[on_roll], _numbers(ids)[on_roll])
@@ -78,6 +79,15 @@ class _Listed(Aggregate):
 
     def as_postgresql(self, *args: Any, **context: Any) -> Any:
         return self.as_sql(*args, template="STRING_AGG(%(expressions)s::text, ',')", **context)
+
+
+def _fetched(groups: QuerySet[Any, Any]) -> list[Any]:
+    """PostgreSQL expects far more groups than there are, so it would compile the query and sort the rows."""
+    if connection.vendor != "postgresql":
+        return list(groups)
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL jit = off; SET LOCAL enable_sort = off")
+        return list(groups)
 
 
 def _numbers(listed: str) -> np.ndarray:

@@ -47,6 +47,15 @@ def test_the_preview_names_who_gains_and_who_loses_and_saves_nothing(answered):
     assert (list(Score.objects.order_by("pk").values()), KeyRevision.objects.count()) == before
 
 
+@pytest.mark.parametrize(("old", "new", "returned"), [(3, 5, 2), (3, "unlimited", 3), ("unlimited", 5, 0)])
+def test_only_a_higher_limit_gives_attempts_back(world, old, new, returned):
+    if old != 3:
+        world.propose_edit("attempts: 3", f"attempts: {old}")
+    world.answer(world.student, "accuracy", "50", "51", "52")
+    world.apply(world.propose_edit(f"attempts: {old}", f"attempts: {new}"))
+    assert sum(Notice.objects.values_list("attempts_returned", flat=True)) == returned
+
+
 def test_by_default_no_score_falls_and_the_first_try_gets_its_credit(answered):
     answered.apply(correct(answered, "override", answer="50"))
     assert (points(answered, answered.student), points(answered, answered.classmate)) == (1, 1)
