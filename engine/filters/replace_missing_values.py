@@ -1,15 +1,15 @@
 """Filling in missing values."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.filters.base import Filter, Filtered
-from engine.filters.moments import extents, means_and_modes
-from engine.kernel import kernel
+from engine.filters.moments import means_and_modes
+from engine.kernel import kernel, lean
 from engine.lines import Line
 from engine.lines.filters import LONE_CLASSES_STAY_MISSING
 from engine.schemes.base import option
@@ -24,17 +24,17 @@ class ReplaceMissingValues(Filter):
     include_class: bool = option("-unset-class-temporarily", False, "Fill in the class too.")
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
-        # Often nothing is missing, and then they are never needed.
-        typical = cache(lambda: means_and_modes(data))
+        target, found = data.class_index, []
+        spared = -1 if target is None or self.include_class else target
 
         def fill(batch: Dataset, every_class: bool) -> Dataset:
-            gaps, target = extents(batch).known < len(batch), data.class_index
-            if target is not None and not self.include_class:
-                gaps[target] = False
-            if not gaps.any():
+            if not _has_gaps(batch.values, spared):
                 return batch
-            values = _filled(batch.values, np.where(gaps, typical(), np.nan))
-            if target is not None and gaps[target] and not every_class:
+            # Often nothing is missing, and then these are never needed.
+            if not found:
+                found.append(means_and_modes(data))
+            values = _filled(batch.values, found[0], spared)
+            if target is not None and self.include_class and not every_class:
                 missing = np.isnan(batch.values)
                 values[missing[:, target] & (missing.sum(axis=1) == 1), target] = np.nan
             return batch.with_columns(batch.attributes, values, batch.class_index)
@@ -42,11 +42,21 @@ class ReplaceMissingValues(Filter):
         return Filtered(fill(data, True), partial(fill, every_class=not LONE_CLASSES_STAY_MISSING.on(line)))
 
 
+@lean
+def _has_gaps(values: Floats, spared: int) -> bool:
+    cells, gaps = values.reshape(values.size), 0
+    for cell in range(len(cells)):
+        gaps += np.isnan(cells[cell])
+    for row in range(len(values) if gaps and spared >= 0 else 0):
+        gaps -= np.isnan(values[row, spared])
+    return gaps > 0
+
+
 @kernel
-def _filled(values: Floats, typical: Floats) -> Floats:
+def _filled(values: Floats, typical: Floats, spared: int) -> Floats:
     filled = np.empty(values.shape)
     for row in range(len(values)):
         for column in range(values.shape[1]):
             value, instead = values[row, column], typical[column]
-            filled[row, column] = instead if np.isnan(value) else value
+            filled[row, column] = instead if np.isnan(value) & (column != spared) else value
     return filled

@@ -30,7 +30,7 @@ class Regression(NamedTuple):
     equations: Equations
     trial: Floats
     squares: Floats
-    runs: Floats
+    cells: Floats
     """The table again, flattened by run of instances, column and place in the run."""
 
 
@@ -38,7 +38,7 @@ class Regression(NamedTuple):
 def blank_regression(size: int, width: int, recipe: Recipe) -> Regression:
     padded, equations = whole_runs(size, RUN), blank_equations(width, recipe.old_arithmetic)
     plane, kept = np.empty(width), np.empty(width - 1, np.bool_)
-    return Regression(plane, kept, equations, np.empty(width), np.empty(RUN), np.zeros(padded * width))
+    return Regression(plane, kept, equations, np.empty(width), np.empty(RUN), np.empty(padded * width))
 
 
 @kernel
@@ -63,10 +63,10 @@ def regress(regression: Regression, table: Floats, weights: Floats, recipe: Reci
             break
         kept[strongest] = False
     if recipe.selection != KEEP_ALL:
+        runs = regression.cells[: whole_runs(size, RUN) * width].reshape(-1, width, RUN)
         for row in range(size):
-            cells = regression.runs[(row - row % RUN) * width + row % RUN :]
             for column in range(width):
-                cells[column * RUN] = table[row, column]
+                runs[row // RUN, column, row % RUN] = table[row, column]
         _simplify(regression, size, plane, kept, recipe)
 
 
@@ -116,7 +116,7 @@ def _squared_error(regression: Regression, size: int, plane: Floats) -> float:
     """Each instance's terms are added up as in `planes.height`."""
     total, last = 0.0, len(plane) - 1
     for first in range(0, size, RUN):
-        cells, fitted = regression.runs[first * len(plane) :], repeated(0.0, RUN)
+        cells, fitted = regression.cells[first * len(plane) :], repeated(0.0, RUN)
         for column in range(last):
             if plane[column]:
                 fitted += plane[column] * load(cells, column * RUN, RUN)
