@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from engine.arrays import Floats
 from engine.data.arff.tokens import quoted
 from engine.data.dataset import Attribute, Dataset
@@ -33,9 +35,9 @@ def centroid_table(data: Dataset, centres: Floats, sizes: Floats, line: Line) ->
         for attribute, column in zip(data.attributes, centres.T.tolist(), strict=True)
     ]
     labels = [label for attribute in data.attributes for label in attribute.labels]
-    numbers = filter(math.isfinite, centres[1:, data.label_counts == 0].flat)
+    numbers = centres[1:, data.label_counts == 0]
     modes = [cell for (_, row), labels in zip(rows, data.label_counts, strict=True) if labels for cell in row]
-    width = max(*map(room_for, numbers), *map(len, [*totals[1:], *modes]), 0)
+    width = max(room_for(numbers[np.isfinite(numbers)]), *map(len, [*totals[1:], *modes]))
     width = width if width >= len("Full Data") else len("Full Data ")
     margin = max(
         len(name) + 2 for name in ["Attribute", *(name for name, _ in rows), *(f" {each}" for each in labels)]

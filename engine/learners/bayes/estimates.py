@@ -1,6 +1,6 @@
 """What NaiveBayes learns about each attribute within each class (John and Langley, 1995).
 
-A numeric attribute is first rounded to its precision: the mean gap between its distinct values.
+A numeric attribute is first rounded to its precision.
 """
 
 from typing import NamedTuple
@@ -8,149 +8,142 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.kernel import kernel
+from engine.kernel import fused, inner, kernel
+from engine.lanes import load, load_rest, rounded, store, where, whole_runs
+from engine.learners.bayes.precision import RUN, Ordered, in_order, precisions
+from engine.ranking import RowLists
 from engine.sorting import LAST, PENDING, quicksort
 
-DEFAULT_PRECISION = 0.01
 NO_DEVIATION = 1e-10
 DEVIATIONS_PER_STEP = 6
 """At its narrowest, a normal curve has three deviations on each side within one step of precision."""
+FEW_VALUES = 4000
+"""In data this small, classes often tie, so it pays to round sums just as Weka does."""
 
 
 class Estimates(NamedTuple):
+    priors: Floats
     first_label: Ints
-    """Attribute `a` has the rows of `counts` from `first_label[a]` to `first_label[a + 1]`."""
+    """Attribute `a` has the columns of `counts` from `first_label[a]` to `first_label[a + 1]`."""
     counts: Floats
-    """By label and class, starting from Laplace's 1."""
+    """By class and label, starting from Laplace's 1."""
     precision: Floats
     weight: Floats
-    """By attribute and class, as are `mean` and `deviation`."""
+    """By class and attribute, as are `mean` and `deviation`. These four are padded with more attributes."""
     mean: Floats
     deviation: Floats
 
 
-class Kernels(NamedTuple):
-    """Each attribute's distinct rounded values within each class, ascending."""
+class Whole(NamedTuple):
+    """What all the folds of a dataset share."""
 
-    first: Ints
-    """Where those of `attribute * classes + class` begin. Empty if normal curves are used instead."""
-    centres: Floats
-    weights: Floats
-
-
-NO_KERNELS = Kernels(np.empty(0, np.int64), np.empty(0), np.empty(0))
-_sorted: WeakKeyDictionary[Dataset, tuple[Ints, Floats]] = WeakKeyDictionary()
+    values: Floats
+    first_label: Ints
+    cells: RowLists
+    """By row and nominal attribute, a column of `counts`. The one after the last label is for the missing."""
+    ordered: Ordered
 
 
-def in_wekas_order(data: Dataset) -> Dataset:
-    """Weka adds the instances up in the order left by sorting them on each numeric attribute in turn."""
-    rows = np.arange(len(data))
-    _sort_by_each(data.values, np.flatnonzero(data.label_counts == 0), rows, np.empty(PENDING, np.int64))
-    return data.take(rows)
+_wholes: WeakKeyDictionary[Dataset, Whole] = WeakKeyDictionary()
 
 
-def estimate(data: Dataset) -> Estimates:
-    first_label = np.zeros(len(data.attributes) + 1, np.int64)
-    data.label_counts.cumsum(out=first_label[1:])
-    precision = np.full(len(data.attributes), DEFAULT_PRECISION)
-    numeric = np.flatnonzero(data.label_counts == 0)
-    if len(data) and len(numeric):
-        whole, rows = data.origin or (data, np.arange(len(data)))
-        present = np.zeros(len(whole), np.bool_)
-        present[rows] = True
-        _mean_gaps(*_sorted_columns(whole), numeric, present, precision)
-    weight, mean, deviation = np.zeros((3, len(data.attributes), data.class_count))
-    weight += data.label_counts[:, None]
-    counts = np.ones((first_label[-1], data.class_count))
-    estimates = Estimates(first_label, counts, precision, weight, mean, deviation)
-    _tally(data.values, data.targets, data.weights, estimates)
-    return estimates
-
-
-def place_kernels(data: Dataset, estimates: Estimates) -> Kernels:
-    """Also replaces each deviation with the kernels' width: their range over the root of their weight."""
-    sizes = np.zeros(estimates.weight.shape, np.int64)
-    centres, weights = [np.empty(0)], [np.empty(0)]
-    for column in np.flatnonzero(data.label_counts == 0):
-        precision = estimates.precision[column]
-        known = ~np.isnan(data.values[:, column]) & (data.weights > 0)
-        levels, level = np.unique(np.rint(data.values[known, column] / precision), return_inverse=True)
-        cells, earliest, cell = np.unique(
-            data.targets[known].astype(np.int64) * len(levels) + level, return_index=True, return_inverse=True
-        )
-        label, level = np.divmod(cells, max(len(levels), 1))
-        # A kernel at zero has the sign of its earliest value, and Weka 3.8 prints that.
-        centres.append(np.copysign(levels[level] * precision, data.values[known, column][earliest]))
-        weights.append(np.bincount(cell, data.weights[known]).astype(float))
-        sizes[column] = np.bincount(label, minlength=data.class_count)
-        present = sizes[column] > 0
-        last = sizes[column].cumsum()[present] - 1
-        spread = centres[-1][last] - centres[-1][last - sizes[column, present] + 1]
-        width = spread / np.sqrt(estimates.weight[column, present])
-        estimates.deviation[column, present] = np.maximum(width, precision / DEVIATIONS_PER_STEP)
-    return Kernels(np.append(0, sizes.cumsum()), np.concatenate(centres), np.concatenate(weights))
-
-
-def _sorted_columns(whole: Dataset) -> tuple[Ints, Floats]:
-    """Each numeric attribute's rows and values in ascending order, which all of a dataset's folds share."""
-    if whole not in _sorted:
-        columns = whole.values.T[whole.label_counts == 0]
-        rows = np.ascontiguousarray(columns.argsort())
-        _sorted[whole] = rows, np.take_along_axis(columns, rows, axis=1)
-    return _sorted[whole]
+def estimate(data: Dataset, always_sorted: bool) -> tuple[Estimates, Ints]:
+    """Also gives the order in which the instances were added up."""
+    root, rows = data.origin or (data, np.arange(len(data)))
+    if (whole := _wholes.get(root)) is None:
+        first_label = np.concatenate(([0], root.label_counts.cumsum()))
+        ordered = in_order(root.values, np.flatnonzero(root.label_counts == 0), root.borrowed_orders[0])
+        cells = _cells(root.values, np.flatnonzero(root.label_counts), first_label)
+        whole = _wholes[root] = Whole(root.values, first_label, cells, ordered)
+    sort = always_sorted or len(rows) * len(data.attributes) <= FEW_VALUES
+    return _estimate(whole, rows, data.targets, data.weights, data.class_count, sort)
 
 
 @kernel
-def _sort_by_each(values: Floats, columns: Ints, rows: Ints, pending: Ints) -> None:
-    keys = np.empty(len(rows))
-    for column in columns:
-        for place, row in enumerate(rows):
-            keys[place] = LAST if np.isnan(values[row, column]) else values[row, column]
-        quicksort(keys, rows, len(rows), pending)
-
-
-@kernel
-def _mean_gaps(rows: Ints, ordered: Floats, columns: Ints, present: Bools, precision: Floats) -> None:
-    kept = np.empty(len(present))
-    for axis, column in enumerate(columns):
-        count = 0
-        for place in range(len(present)):
-            kept[count] = ordered[axis, place]
-            count += present[rows[axis, place]]
-        total, gaps = 0.0, 0
-        for place in range(1, count):
-            gap = kept[place] - kept[place - 1]
-            total += gap if gap > 0 else 0.0
-            gaps += gap > 0
-        if gaps:
-            precision[column] = total / gaps
-
-
-@kernel
-def _tally(values: Floats, targets: Floats, weights: Floats, estimates: Estimates) -> None:
-    first_label, counts, precision, weight, mean, deviation = estimates
-    sums, squares = np.zeros(weight.shape), np.zeros(weight.shape)
+def _cells(values: Floats, columns: Ints, first_label: Ints) -> RowLists:
+    cells = np.empty((len(values), len(columns)), np.uint32)
     for row in range(len(values)):
-        label, share = int(targets[row]), weights[row]
+        for each, column in enumerate(columns):
+            cell = first_label[column] + values[row, column]
+            cells[row, each] = cell if cell < first_label[-1] else first_label[-1]
+    return cells
+
+
+@kernel
+def _estimate(
+    whole: Whole, rows: Ints, targets: Floats, weights: Floats, classes: int, sort: bool
+) -> tuple[Estimates, Ints]:
+    values, first_label, cells, ordered = whole
+    width, fractional = whole_runs(values.shape[1], RUN), False
+    for place in range(len(weights)):
+        fractional |= weights[place] != np.rint(weights[place])
+    order = _wekas_order(values, rows, ordered.columns[: len(ordered.columns) * (sort or fractional)])
+    counts, precision = np.ones((classes, first_label[-1] + 1)), precisions(ordered, rows, width)
+    weight, sums, squares = np.zeros((classes, width)), np.zeros((classes, width)), np.zeros((classes, width))
+    priors, total = np.ones(classes), float(classes)
+    estimates = Estimates(priors, first_label, counts, precision, weight, sums, squares)
+    # Whole counts give the same totals in any order, so labels alone need no pass over the values.
+    by_instance = fractional or len(ordered.columns) > 0
+    if by_instance:
+        _total_counts(estimates)
+    for place in order:
+        row, label, share = np.uint64(rows[place]), np.uint32(targets[place]), weights[place]
+        priors[label], total = priors[label] + share, total + share
+        for each in range(cells.shape[1]):
+            counts[label, cells[row, each]] += share
+        if by_instance:
+            _add(estimates, values[row], label, share)
+    if not by_instance:
+        _total_counts(estimates)
+    _finish(estimates, total)
+    return estimates, order
+
+
+@fused
+def _total_counts(estimates: Estimates) -> None:
+    first_label, counts, weight = estimates.first_label, estimates.counts, estimates.weight
+    for label in range(len(counts)):
+        for column in range(len(first_label) - 1):
+            for cell in range(first_label[column], first_label[column + 1]):
+                weight[label, column] += counts[label, cell]
+
+
+@inner
+def _wekas_order(values: Floats, rows: Ints, columns: Ints) -> Ints:
+    """Weka adds the instances up in the order left by sorting them on each numeric attribute in turn."""
+    order, keys, pending = np.arange(len(rows)), np.empty(len(rows)), np.empty(PENDING, np.int64)
+    for column in columns:
+        for place in range(len(order)):
+            value = values[np.uint64(rows[np.uint64(order[place])]), np.uint64(column)]
+            keys[place] = LAST if np.isnan(value) else value
+        quicksort(keys, order, len(order), pending)
+    return order
+
+
+@fused
+def _add(estimates: Estimates, instance: Floats, label: int, share: float) -> None:
+    """Until `_finish`, `mean` and `deviation` hold the sums of the values and of their squares."""
+    weight, sums, squares = estimates.weight[label], estimates.mean[label], estimates.deviation[label]
+    for start in range(0, len(instance), RUN):
+        values, step = load_rest(instance, start, RUN), load(estimates.precision, start, RUN)
+        known = values == values
+        store(weight, start, load(weight, start, RUN) + where(known, share, 0.0))
+        values = where(known, rounded(values / step) * step, 0.0)
+        store(sums, start, load(sums, start, RUN) + values * share)
+        store(squares, start, load(squares, start, RUN) + values * values * share)
+
+
+@fused
+def _finish(estimates: Estimates, whole_weight: float) -> None:
+    priors, _, _, precision, weights, means, deviations = estimates
+    for label in range(len(priors)):
+        priors[label] /= whole_weight
         for column in range(len(precision)):
-            value = values[row, column]
-            if np.isnan(value):
-                continue
-            if first_label[column] < first_label[column + 1]:
-                counts[first_label[column] + int(value), label] += share
-            else:
-                value = np.rint(value / precision[column]) * precision[column]
-                sums[column, label] += value * share
-                squares[column, label] += value * value * share
-            weight[column, label] += share
-    for column in range(len(precision)):
-        for label in range(weight.shape[1]):
-            variance = 0.0
-            if weight[column, label] > 0:
-                mean[column, label] = sums[column, label] / weight[column, label]
-                scatter = squares[column, label] - mean[column, label] * sums[column, label]
-                variance = abs(scatter) / weight[column, label]
-            spread = np.sqrt(variance) if np.sqrt(variance) > NO_DEVIATION else 0.0
-            deviation[column, label] = max(spread, precision[column] / DEVIATIONS_PER_STEP)
+            weight, total, spread = weights[label, column], means[label, column], 0.0
+            if weight > 0:
+                means[label, column] = total / weight
+                spread = np.sqrt(abs(deviations[label, column] - total / weight * total) / weight)
+            narrowest = precision[column] / DEVIATIONS_PER_STEP
+            deviations[label, column] = max(spread if spread > NO_DEVIATION else 0.0, narrowest)

@@ -1,14 +1,14 @@
 """Bayes's rule over the estimates. A number's likelihood is the area over one step of its precision."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.exponential import falling_exp
 from engine.kernel import fused, kernel
-from engine.learners.bayes.estimates import Estimates, Kernels
+from engine.learners.bayes.estimates import Estimates
+from engine.learners.bayes.kernels import Kernels
+from engine.learners.bayes.normal import is_thin, step_area, thin_area
 
 FLOOR = 1e-75
 """No likelihood is lower, and a product that falls below it is scaled up."""
@@ -16,8 +16,6 @@ RESCALE = 1e75
 NEGLIGIBLE = 0.01
 """Further kernels are left out once they could add only this share."""
 REMEMBERED = 1024
-ROOT_HALF = math.sqrt(0.5)
-PEAK = 1 / math.sqrt(2 * math.pi)
 
 
 class Distinct(NamedTuple):
@@ -31,15 +29,15 @@ class Distinct(NamedTuple):
 
 
 @kernel
-def multiply_likelihoods(
-    values: Floats,
-    class_column: int,
-    estimates: Estimates,
-    kernels: Kernels,
-    densities: bool,
-    products: Floats,
-) -> None:
-    """Turn `products`, which start as the priors, into class probabilities."""
+def posteriors(
+    values: Floats, class_column: int, estimates: Estimates, kernels: Kernels, densities: bool
+) -> Floats:
+    """Each instance's class probabilities."""
+    priors = estimates.priors
+    products = np.empty((len(values), len(priors)))
+    for row in range(len(values)):
+        for label in range(len(priors)):
+            products[row, label] = priors[label]
     first_label, precision = estimates.first_label, estimates.precision
     rounded = densities or len(kernels.first) == 0
     distinct = Distinct(
@@ -49,15 +47,27 @@ def multiply_likelihoods(
         np.empty(REMEMBERED, np.int64),
     )
     table = np.empty((products.shape[1], len(values)))
-    for column in range(len(precision)):
+    for column in range(values.shape[1]):
         if column == class_column:
             continue
-        step = 1.0 if first_label[column] < first_label[column + 1] else precision[column]
-        count = _gather(values, column, step, rounded, distinct)
+        count = first_label[column + 1] - first_label[column]
+        if 0 < count <= len(values):
+            _list_labels(values, column, count, distinct)
+        else:
+            count = _gather(values, column, 1.0 if count else precision[column], rounded, distinct)
         for label in range(len(table)):
             _likelihoods(estimates, kernels, column, label, densities, distinct.values[:count], table[label])
         _multiply(products, table, distinct.of_row)
     _normalise(products)
+    return products
+
+
+@fused
+def _list_labels(values: Floats, column: int, count: int, distinct: Distinct) -> None:
+    for label in range(count):
+        distinct.values[label] = label
+    for row in range(len(values)):
+        distinct.of_row[row] = int(values[row, column] if values[row, column] >= 0 else -1.0)
 
 
 @fused
@@ -107,19 +117,19 @@ def _likelihoods(
     values: Floats,
     into: Floats,
 ) -> None:
-    first_label, counts, precision, weight, means, deviation = estimates
-    total, mean, spread = weight[column, label], means[column, label], deviation[column, label]
-    step, cell = precision[column], column * weight.shape[1] + label
+    _, first_label, counts, precision, weight, means, deviation = estimates
+    total, mean, spread = weight[label, column], means[label, column], deviation[label, column]
+    step, cell = precision[column], column * len(weight) + label
     unit = step if densities else 1.0
     if first_label[column] < first_label[column + 1]:
         for place in range(len(values)):
-            into[place] = counts[first_label[column] + int(values[place]), label] / total
+            into[place] = counts[label, first_label[column] + int(values[place])] / total
     elif len(kernels.first) == 0:
         # Most steps are thin, and a loop that takes them all to be runs on vector instructions.
         for place in range(len(values)):
             z = (values[place] - mean) / spread
-            area = _thin_area(z, step / spread) / unit
-            into[place] = area if _is_thin(z, step / spread) else -1.0
+            area = thin_area(z, step / spread) / unit
+            into[place] = area if is_thin(z, step / spread) else -1.0
         for place in range(len(values)):
             if into[place] < 0:
                 into[place] = step_area(values[place] - mean, step, spread) / unit
@@ -128,42 +138,7 @@ def _likelihoods(
             if total == 0:
                 into[place] = step_area(values[place], step, spread)
             else:
-                into[place] = _kernel_sum(kernels, cell, values[place], step, spread, total) / unit
-
-
-@kernel
-def step_area(offset: float, step: float, deviation: float) -> float:
-    """The area under a normal curve over a step whose middle is `offset` from the mean."""
-    if _is_thin(offset / deviation, step / deviation):
-        return _thin_area(offset / deviation, step / deviation)
-    return _area_below((offset + step / 2) / deviation) - _area_below((offset - step / 2) / deviation)
-
-
-@fused
-def _is_thin(z: float, width: float) -> bool:
-    # High in the upper tail, Weka's difference of two numbers near 1 is mostly rounding error,
-    # and that has to be reproduced.
-    return (width < 0.05) & (z < 4) & (abs(z) * width < 0.15)
-
-
-@fused
-def _thin_area(z: float, width: float) -> float:
-    """A thin step needs only the density's Hermite series."""
-    s, w = z * z, width * width
-    second, fourth, sixth = s - 1, (s - 6) * s + 3, ((s - 15) * s + 45) * s - 15
-    series = 1 + w * (second * (1 / 24) + w * (fourth * (1 / 1920) + w * sixth * (1 / 322560)))
-    return PEAK * width * falling_exp(-0.5 * s) * series
-
-
-@fused
-def _area_below(z: float) -> float:
-    if z > 8.5:
-        return 1.0
-    x = z * ROOT_HALF
-    if abs(x) < ROOT_HALF:
-        return 0.5 + 0.5 * math.erf(x)
-    tail = 0.5 * math.erfc(abs(x))
-    return 1 - tail if x > 0 else tail
+                into[place] = _kernel_sum(kernels, cell, values[place], step, spread, total) / (total * unit)
 
 
 @fused
@@ -183,7 +158,7 @@ def _kernel_sum(
             counted += kernels.weights[place]
             if area * (weight - counted) < total * NEGLIGIBLE:
                 break
-    return total / weight
+    return total
 
 
 @fused

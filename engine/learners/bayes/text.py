@@ -1,26 +1,33 @@
 """A NaiveBayes model as a table: a column for each class, and a block of rows for each attribute."""
 
+import numpy as np
+
 from engine.arrays import Floats
 from engine.data.dataset import Attribute, Dataset
-from engine.learners.bayes.estimates import Estimates, Kernels
+from engine.learners.bayes.estimates import Estimates
+from engine.learners.bayes.kernels import Kernels
 from engine.lines import Line
 from engine.printing import java_text, printed
 
 Rows = list[tuple[str, list[str]]]
 
 
-def describe(data: Dataset, priors: Floats, estimates: Estimates, kernels: Kernels, line: Line) -> str:
+def describe(data: Dataset, estimates: Estimates, kernels: Kernels, line: Line) -> str:
     blocks = [
         (attribute, _rows(attribute, column, estimates, kernels, line))
         for column, attribute in enumerate(data.attributes)
         if column != data.class_index
     ]
     classes = data.class_attribute.labels
-    shares = [f"({printed(prior, 2, line)})" for prior in priors]
-    cells = [cell for _, rows in blocks for name, row in rows if name != "mean" for cell in row]
-    numeric = data.label_counts == 0
-    means = [] if len(kernels.first) else [*estimates.mean[numeric].flat, *estimates.deviation[numeric].flat]
-    width = max(*map(len, [*classes, *shares, *cells]), *map(room_for, means))
+    shares = [f"({printed(prior, 2, line)})" for prior in estimates.priors.tolist()]
+    cells = [
+        cell for _, rows in blocks for name, row in rows if name not in ("mean", "std. dev.") for cell in row
+    ]
+    width = max(map(len, [*classes, *shares, *cells]))
+    if len(kernels.first) == 0:
+        # Weka leaves no room for a deviation that is longer than these.
+        sizes = np.maximum(np.abs(estimates.mean), estimates.precision)
+        width = max(width, room_for(sizes[:, np.flatnonzero(data.label_counts == 0)]))
     margin = max(
         len("weight sum") + 5,
         *(len(attribute.name) + 3 for attribute in data.attributes),
@@ -29,7 +36,7 @@ def describe(data: Dataset, priors: Floats, estimates: Estimates, kernels: Kerne
     )
 
     def aligned(name: str, row: list[str], shift: int = 0) -> str:
-        return name.ljust(margin + shift - 1) + "".join(cell.rjust(width + 1) for cell in row)
+        return name.ljust(margin + shift - 1) + "".join([cell.rjust(width + 1) for cell in row])
 
     lines = [
         "Naive Bayes Classifier",
@@ -44,22 +51,27 @@ def describe(data: Dataset, priors: Floats, estimates: Estimates, kernels: Kerne
     return "\n".join(lines) + "\n"
 
 
-def room_for(number: float) -> int:
-    """The width that Weka allows a number with four decimals. It forgets the sign."""
-    return len(f"{abs(number) // 1:.0f}") + 5 + (abs(number) < 1)
+def room_for(numbers: Floats) -> int:
+    """The width that Weka allows the widest of these numbers, with four decimals. It forgets the sign."""
+    sizes = np.abs(numbers)
+    extremes = (float(sizes.min()), float(sizes.max())) if sizes.size else ()
+    return max((len(f"{size // 1:.0f}") + 5 + (size < 1) for size in extremes), default=0)
 
 
 def _rows(attribute: Attribute, column: int, estimates: Estimates, kernels: Kernels, line: Line) -> Rows:
     if attribute.labels:
-        counts = estimates.counts[estimates.first_label[column] : estimates.first_label[column + 1]]
-        table = [*counts.tolist(), estimates.weight[column].tolist()]
+        counts = estimates.counts[:, estimates.first_label[column] : estimates.first_label[column + 1]]
+        table = [*counts.T.tolist(), estimates.weight[:, column].tolist()]
         names = [*attribute.labels, "[total]"]
         return [(name, [java_text(count) for count in row]) for name, row in zip(names, table, strict=True)]
-    deviations = _numbers(estimates.deviation[column], line)
+    deviations = _numbers(estimates.deviation[:, column], line)
     classes = len(deviations)
-    precision = [printed(estimates.precision[column], 4, line)] * classes
+    precision = [printed(float(estimates.precision[column]), 4, line)] * classes
     if len(kernels.first) == 0:
-        means, weights = _numbers(estimates.mean[column], line), _numbers(estimates.weight[column], line)
+        means, weights = (
+            _numbers(estimates.mean[:, column], line),
+            _numbers(estimates.weight[:, column], line),
+        )
         return [("mean", means), ("std. dev.", deviations), ("weight sum", weights), ("precision", precision)]
     texts = [_kernel_texts(kernels, column * classes + label, line) for label in range(classes)]
     rows = [
