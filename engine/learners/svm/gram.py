@@ -17,6 +17,8 @@ CACHE_CELLS = 1 << 24
 """The most kernel values that one machine keeps: 128 MB, touched only as rows are filled."""
 ROW_COST = 6
 """A polynomial's row costs about as much as one in so many of its values computed singly."""
+MISROUNDED = 64
+"""A salt changes one value in so many. On x86, Java's exponential differs from ours in about one in 400."""
 
 
 class Formula(NamedTuple):
@@ -24,6 +26,8 @@ class Formula(NamedTuple):
     power: float
     """The polynomial's exponent, or the radial function's gamma."""
     offset: float = 0.0
+    salt: int = 0
+    """Unless it is 0, it picks some exponentials and powers to get another last bit, as Java's may."""
 
 
 class Gram(NamedTuple):
@@ -64,12 +68,24 @@ def values_of(gram: Gram, point: int) -> Floats:
 @fused
 def from_product(formula: Formula, product: float, square: float, other_square: float) -> float:
     """The kernel of two points, from their dot products with each other and with themselves."""
-    if formula.radial:
-        return math.exp(-formula.power * (square - 2 * product + other_square))
     base = product + formula.offset
-    return (
-        base if formula.power == 1 else base * base if formula.power == 2 else math.pow(base, formula.power)
-    )
+    if formula.radial:
+        value = math.exp(-formula.power * (square - 2 * product + other_square))
+    elif formula.power == 1 or formula.power == 2:
+        return base if formula.power == 1 else base * base
+    else:
+        value = math.pow(base, formula.power)
+    return _misrounded(value, formula.salt) if formula.salt else value
+
+
+@fused
+def _misrounded(value: float, salt: int) -> float:
+    """A value with few digits, such as 1, needed no rounding."""
+    bits = np.float64(value).view(np.int64)
+    draw = np.uint64(bits) * np.uint64(salt) >> np.uint64(32)
+    if bits & 0xFFFF == 0 or draw > 2**32 // MISROUNDED:
+        return value
+    return float(np.int64(bits + (1 if draw & np.uint64(1) else -1)).view(np.float64))
 
 
 @fused

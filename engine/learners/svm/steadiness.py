@@ -2,8 +2,10 @@
 
 Linear and quadratic kernels need only sums and products, which round alike everywhere. Java's exponential
 and power differ from ours, and from one processor to another, in the last bit. That can send training down
-another path to another answer within the tolerance. So it is repeated on points whose last bits are changed.
+another path to another answer within the tolerance. So it is repeated with some of those bits changed.
 """
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +13,9 @@ from engine.arrays import Floats
 from engine.learners.linear.trial import Tried
 from engine.learners.svm.pairs import Pair, Pairing
 
-NUDGE = 1e-15
+ROUNDING = 1e-15
 RETRAININGS = 8
-MARGIN = 3
+MARGIN = 1.5
 """An output is safe this many times further from zero than it was seen to move."""
 PROBABILITY_DRIFT = 1e-7
 
@@ -38,14 +40,13 @@ def doubt(pairing: Pairing, table: Floats, pairs: list[Pair], test: Tried) -> st
 
 
 def _retrain(pairing: Pairing, table: Floats, pairs: list[Pair], test: Tried) -> str | None:
-    points = test.table
-    nudged, generator = table.copy(), np.random.default_rng(0)
+    points, settings = test.table, pairing.settings
     outputs = [pair.machine.outputs(points) for pair in pairs]
-    for _ in range(RETRAININGS):
-        nudged[:, :-1] = table[:, :-1] * generator.normal(1, NUDGE, table[:, :-1].shape)
-        others = pairing.train(nudged)
+    for salt in np.random.default_rng(0).integers(2**63, size=RETRAININGS).tolist():
+        salted = settings._replace(formula=settings.formula._replace(salt=salt | 1))
+        others = replace(pairing, settings=salted).train(table)
         for pair, other, output in zip(pairs, others, outputs, strict=True):
-            moved = np.abs(other.machine.outputs(points) - output) + NUDGE
+            moved = np.abs(other.machine.outputs(points) - output) + ROUNDING
             if (np.abs(output) <= MARGIN * moved).any():
                 return "An instance lies so near one of SMO's boundaries that it could fall on either side."
             if not test.held_out and other.machine.support_count != pair.machine.support_count:
