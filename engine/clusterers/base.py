@@ -40,7 +40,8 @@ class Clusterer(Scheme, ABC):
             )
         others = [column for column in range(len(data.attributes)) if column != data.class_index]
         attributes = tuple(data.attributes[column] for column in others)
-        found = self.cluster(data.with_columns(attributes, data.values[:, others], None), line)
+        values = data.values if data.class_index is None else data.values.take(others, axis=1)
+        found = self.cluster(data.with_columns(attributes, values, None), line)
         sizes = np.bincount(found.clusters, minlength=found.count).tolist()
         fields = {"model": found.text, "clusters": found.count, "cluster_sizes": sizes, **found.facts}
         return fields if data.class_index is None else fields | _classes_to_clusters(data, found, line)

@@ -4,56 +4,46 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.kernel import kernel
-from engine.learners.neighbours.distance import Space, add_axis, scale
+from engine.kernel import fused, inner, kernel
+from engine.lanes import load, load_rest, repeated, root, store, where, whole_runs
+from engine.learners.neighbours.distance import RUN, Space, distances_to, scale
 
-BATCH = 256
-"""Instances measured together: few enough to stay in the processor's cache."""
-
-
-def nearest_centres(points: Floats, centres: Floats, space: Space) -> tuple[Ints, Floats]:
-    """Each point's nearest centre, and its distance. `points` come from `scaled`."""
-    nearest, distances = np.zeros(points.shape[1], np.int64), np.full(points.shape[1], np.inf)
-    _assign(points.ravel(), scaled(centres, space), space, nearest, distances)
-    return nearest, distances
+COLUMNS = 8
+"""Attributes that are added up side by side."""
 
 
 @kernel
-def scaled(values: Floats, space: Space) -> Floats:
-    """By axis and row."""
-    points = np.empty((len(space.columns), len(values)))
-    for axis, column in enumerate(space.columns):
-        low, high, wanted = space.low[axis], space.high[axis], space.normalised and not space.nominal[axis]
-        for row in range(len(values)):
-            points[axis, row] = scale(values[row, column], low, high, wanted)
-    return points
+def nearest_centres(points: Floats, size: int, centres: Floats, space: Space) -> tuple[Ints, Floats]:
+    """For each of the first `size` points that are `laid_out`, its nearest centre and the distance to it."""
+    queries, winners = np.empty((len(centres), len(space.columns))), np.empty(RUN)
+    for centre in range(len(centres)):
+        for axis, column in enumerate(space.columns):
+            queries[centre, axis] = scale(centres[centre, column], space, axis)
+    nearest, distances = np.empty(len(points) * RUN, np.int64), np.empty(len(points) * RUN)
+    for run in range(len(points)):
+        _choose(points[run], queries, space, winners, distances[run * RUN :])
+        for place in range(RUN):
+            nearest[run * RUN + place] = winners[place]
+    return nearest[:size], distances[:size]
 
 
-@kernel
-def _assign(points: Floats, centres: Floats, space: Space, nearest: Ints, distances: Floats) -> None:
-    totals = np.empty(BATCH)
-    for start in range(0, len(nearest), BATCH):
-        count = min(BATCH, len(nearest) - start)
-        for centre in range(centres.shape[1]):
-            totals.fill(0.0)
-            for axis in range(len(centres)):
-                add_axis(
-                    totals, count, points, axis * len(nearest) + start, centres[axis, centre], space, axis
-                )
-            for place in range(count):
-                distance = np.sqrt(totals[place]) if space.squared else totals[place]
-                if distance < distances[start + place]:
-                    nearest[start + place], distances[start + place] = centre, distance
+@fused
+def _choose(run: Floats, queries: Floats, space: Space, winners: Floats, distances: Floats) -> None:
+    best, least = repeated(0.0, RUN), repeated(np.inf, RUN)
+    for centre in range(len(queries)):
+        measured = distances_to(run, queries[centre], space)
+        if space.squared:
+            measured = root(measured)
+        best, least = where(measured < least, float(centre), best), where(measured < least, measured, least)
+    store(winners, 0, best)
+    store(distances, 0, least)
 
 
 def middles(data: Dataset, clusters: Ints, count: int, medians: bool, old: bool) -> Floats:
     """Each cluster's means or medians, and modes. A mode is missing if that is the commonest value."""
-    first_cell = np.append(0, np.cumsum(np.maximum(data.label_counts, 1)))
 
     def weighing(weights: Floats, may_be_missing: bool) -> Floats:
-        return _means_and_modes(
-            data.values, weights, data.label_counts, first_cell, clusters, count, may_be_missing
-        )
+        return _means_and_modes(data.values, weights, data.label_counts, clusters, count, may_be_missing)
 
     centres = weighing(data.weights, True)
     if old and (data.weights != 1).any():
@@ -71,38 +61,40 @@ def middles(data: Dataset, clusters: Ints, count: int, medians: bool, old: bool)
 
 @kernel
 def _means_and_modes(
-    values: Floats,
-    weights: Floats,
-    label_counts: Ints,
-    first_cell: Ints,
-    clusters: Ints,
-    count: int,
-    may_be_missing: bool,
+    values: Floats, weights: Floats, label_counts: Ints, clusters: Ints, count: int, may_be_missing: bool
 ) -> Floats:
-    cells = np.zeros((count, first_cell[-1]))
-    known, missing = np.zeros((count, len(label_counts))), np.zeros((count, len(label_counts)))
-    for row, cluster in enumerate(clusters):
-        weight = weights[row]
-        for column, labels in enumerate(label_counts):
-            value = values[row, column]
-            if np.isnan(value):
-                missing[cluster, column] += weight * may_be_missing
-            elif labels:
-                cells[cluster, first_cell[column] + int(value)] += weight
-            else:
-                cells[cluster, first_cell[column]] += weight * value
-                known[cluster, column] += weight
-    centres = np.empty(known.shape)
-    for cluster in range(count):
-        for column, labels in enumerate(label_counts):
-            first, mode = first_cell[column], 0
-            for label in range(labels):
-                if cells[cluster, first + label] > cells[cluster, first + mode]:
-                    mode = label
-            if labels:
-                centres[cluster, column] = (
-                    np.nan if missing[cluster, column] > cells[cluster, first + mode] else mode
-                )
-            else:
-                centres[cluster, column] = cells[cluster, first] / known[cluster, column]
+    width = len(label_counts)
+    sums, known = np.zeros((count, whole_runs(width, COLUMNS))), np.zeros((count, whole_runs(width, COLUMNS)))
+    _add_up(values, weights, clusters, sums, known)
+    centres = np.empty((count, width))
+    for column, labels in enumerate(label_counts):
+        for cluster in range(count):
+            centres[cluster, column] = sums[cluster, column] / known[cluster, column]
+        if labels:
+            _set_modes(values[:, column], weights, clusters, labels, may_be_missing, centres[:, column])
     return centres
+
+
+@fused
+def _add_up(values: Floats, weights: Floats, clusters: Ints, sums: Floats, known: Floats) -> None:
+    for row in range(len(values)):
+        totals, counts, weight = sums[np.uint64(clusters[row])], known[np.uint64(clusters[row])], weights[row]
+        for start in range(0, values.shape[1], COLUMNS):
+            some = load_rest(values[row], start, COLUMNS)
+            store(totals, start, load(totals, start, COLUMNS) + where(some == some, weight * some, 0.0))
+            store(counts, start, load(counts, start, COLUMNS) + where(some == some, weight, 0.0))
+
+
+@inner
+def _set_modes(
+    values: Floats, weights: Floats, clusters: Ints, labels: int, may_be_missing: bool, modes: Floats
+) -> None:
+    tallies = np.zeros((len(modes), labels + 1))  # The last cell takes missing values.
+    for row in range(len(values)):
+        label = np.uint32(values[row] if values[row] < labels else labels)
+        tallies[np.uint64(clusters[row]), label] += weights[row]
+    for cluster in range(len(modes)):
+        mode = 0
+        for other in range(labels + may_be_missing):
+            mode = other if tallies[cluster, other] > tallies[cluster, mode] else mode
+        modes[cluster] = mode if mode < labels else np.nan

@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.clusterers.base import Clusterer, Clustering
-from engine.clusterers.centres import middles, nearest_centres, scaled
+from engine.clusterers.centres import middles, nearest_centres
 from engine.clusterers.text import centroid_table, starting_points
 from engine.data.dataset import Dataset
 from engine.filters.replace_missing_values import ReplaceMissingValues
-from engine.learners.neighbours.distance import Distance
+from engine.learners.neighbours.distance import Distance, laid_out
 from engine.lines import Line
 from engine.lines.miners import OLD_K_MEANS
 from engine.printing import java_text
@@ -44,17 +44,17 @@ class SimpleKMeans(Clusterer):
             data = ReplaceMissingValues(include_class=False).fit(data, line).data
         starts, order = self._start(data)
         mixed, space = data.take(order), self.distance.space(data)
-        points = scaled(mixed.values, space)
+        points = laid_out(data.values, order, space)
         centres, previous, rounds = starts.values, np.zeros(len(data), np.int64), 0
         for rounds in steps(range(1, self.iterations + 1)):  # noqa: B007
-            nearest, distances = nearest_centres(points, centres, space)
+            nearest, distances = nearest_centres(points, len(data), centres, space)
             used = np.bincount(nearest, minlength=len(centres)) > 0
             centres = middles(mixed, nearest, len(centres), medians, old)[used]
-            if np.array_equal(nearest, previous):
+            if (nearest == previous).all():
                 break
             previous = nearest
         members = (used.cumsum() - 1)[nearest]
-        final, final_distances = nearest_centres(points, centres, space)
+        final, final_distances = nearest_centres(points, len(data), centres, space)
         weights = np.ones(len(data)) if old else mixed.weights
         errors = distances if old else final_distances
         errors = errors if medians else errors * (errors * weights)
@@ -71,7 +71,9 @@ class SimpleKMeans(Clusterer):
             ),
         ]
         facts = {"squared_error": error, "iterations": rounds}
-        return Clustering(final[np.argsort(order)], len(centres), "".join(text), facts)
+        clusters = np.empty_like(final)
+        clusters[order] = final
+        return Clustering(clusters, len(centres), "".join(text), facts)
 
     def _start(self, data: Dataset) -> tuple[Dataset, Ints]:
         """The first distinct instances of a shuffle, and the order that it has reached by then."""
@@ -79,9 +81,8 @@ class SimpleKMeans(Clusterer):
         starts: dict[bytes, int] = {}
         for last in range(len(data) - 1, -1, -1):
             other = next_int(state, last + 1)
-            starts.setdefault(
-                np.nan_to_num(data.values[order[other]] + 0.0, nan=np.inf).tobytes(), order[other]
-            )
+            # This gives every zero, and every missing value, one spelling.
+            starts.setdefault(np.fmin(data.values[order[other]] + 0.0, np.inf).tobytes(), order[other])
             order[last], order[other] = order[other], order[last]
             if len(starts) == self.clusters:
                 break

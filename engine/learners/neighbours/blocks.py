@@ -5,81 +5,99 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import kernel, lean
-from engine.learners.neighbours.distance import Space, scale
-from engine.sorting import PENDING, quicksort
+from engine.kernel import fused, inner, kernel, lean
+from engine.lanes import largest, load, smallest, where, whole_runs
+from engine.learners.neighbours.distance import RUN, Space, laid_out
 
-BLOCK = 64
-SAMPLE = 32
+STEPS = 32
+"""Rows are sorted only this finely. A rough order costs a little speed later, and changes no result."""
+SAMPLE = 16
 """About how many rows are looked at to choose the attribute that splits them."""
 
 
 class Blocks(NamedTuple):
     rows: Ints
     points: Floats
-    """Scaled values by block, axis and place, flattened. The last block is padded."""
+    """As `laid_out` gives them. A block is one run."""
     lowest: Floats
-    """Each block's bounding box, by axis and block."""
+    """Each block's bounding box, by axis and block. They are padded with more blocks."""
     highest: Floats
 
 
+@kernel
 def arrange(values: Floats, space: Space) -> Blocks:
-    count, axes = -(-len(values) // BLOCK), len(space.columns)
-    rows = np.arange(len(values))
+    rows, axes = np.arange(len(values)), len(space.columns)
     if axes:
-        _split(values, space, rows, np.empty(PENDING, np.int64))
-    blocks = Blocks(rows, np.zeros(count * axes * BLOCK), np.empty((axes, count)), np.empty((axes, count)))
-    fill(blocks, values, space, 0, axes)
+        _split(values, space, rows)
+    points = laid_out(values, rows, space)
+    shape = axes, whole_runs(len(points), RUN)
+    blocks = Blocks(rows, points, np.zeros(shape), np.zeros(shape))
+    for axis in range(axes):
+        fit_boxes(blocks, axis)
     return blocks
 
 
 @lean
-def fill(blocks: Blocks, values: Floats, space: Space, first_axis: int, end_axis: int) -> None:
-    """Scale these axes by their present ranges."""
-    rows, points, lowest, highest = blocks
-    for block in range(lowest.shape[1]):
-        for axis in range(first_axis, end_axis):
-            column, low, high = space.columns[axis], space.low[axis], space.high[axis]
-            wanted = space.normalised and not space.nominal[axis]
-            least, most = np.inf, -np.inf
-            for place in range(min(BLOCK, len(rows) - block * BLOCK)):
-                point = scale(values[rows[block * BLOCK + place], column], low, high, wanted)
-                points[(block * len(lowest) + axis) * BLOCK + place] = point
-                least = point if point < least else least
-                most = point if point > most else most
-            lowest[axis, block], highest[axis, block] = (least, most) if least <= most else (-np.inf, np.inf)
+def fit_boxes(blocks: Blocks, axis: int) -> None:
+    for block in range(len(blocks.points)):
+        points = load(blocks.points[block, axis], 0, RUN)
+        least = smallest(where(points == points, points, np.inf))
+        most = largest(where(points == points, points, -np.inf))
+        blocks.lowest[axis, block], blocks.highest[axis, block] = (
+            (least, most) if least <= most else (-np.inf, np.inf)
+        )
 
 
-@kernel
-def _split(values: Floats, space: Space, rows: Ints, pending: Ints) -> None:
+@inner
+def _split(values: Floats, space: Space, rows: Ints) -> None:
     """Halve `rows` again and again, each part along the attribute in which it varies most."""
-    keys = np.empty(len(rows))
-    size = BLOCK
+    keys, spreads = np.empty(len(rows)), np.empty(values.shape[1])
+    spare, starts = np.empty(len(rows), np.int64), np.empty(STEPS + 2, np.int64)
+    size = RUN
     while size < len(rows):
         size *= 2
-    while size > BLOCK:
+    while size > RUN:
         for start in range(0, len(rows) - size // 2, size):
             part = rows[start : start + size]
-            column = _widest(values, space, part)
+            column = np.uint64(_widest(values, space, part, spreads))
             for place in range(len(part)):
-                value = values[part[place], column]
-                keys[place] = np.inf if np.isnan(value) else value
-            quicksort(keys, part, len(part), pending)
+                keys[place] = values[np.uint64(part[place]), column]
+            _sort_roughly(part, keys, spare, starts)
         size //= 2
 
 
-@kernel
-def _widest(values: Floats, space: Space, rows: Ints) -> int:
+@fused
+def _widest(values: Floats, space: Space, rows: Ints, spreads: Floats) -> int:
+    spreads.fill(0.0)
+    for place in range(0, len(rows) // 2, max(len(rows) // SAMPLE, 1)):
+        one, other = values[rows[place]], values[rows[len(rows) - 1 - place]]
+        for column in range(len(spreads)):
+            gap = abs(one[column] - other[column])
+            spreads[column] += gap if gap > 0 else 0.0
     best, widest = space.columns[0], 0.0
-    stride = max(len(rows) // SAMPLE, 1)
     for axis, column in enumerate(space.columns):
-        spread = 0.0
-        for place in range(0, len(rows) // 2, stride):
-            gap = abs(values[rows[place], column] - values[rows[len(rows) - 1 - place], column])
-            if gap > 0:
-                spread += 1.0 if space.nominal[axis] else gap
-        if space.normalised and not space.nominal[axis]:
-            spread /= space.high[axis] - space.low[axis]
+        spread = spreads[column]
+        if space.normalised or space.nominal[axis]:
+            spread /= (space.high[axis] - space.low[axis]) * (0.5 if space.nominal[axis] else 1.0)
         if spread > widest:
             best, widest = column, spread
     return int(best)
+
+
+@fused
+def _sort_roughly(rows: Ints, keys: Floats, spare: Ints, starts: Ints) -> None:
+    """A counting sort by equal steps of the keys' range. Missing keys come last."""
+    low, high = np.inf, -np.inf
+    for key in keys[: len(rows)]:
+        low, high = key if key < low else low, key if key > high else high
+    starts.fill(0)
+    for place in range(len(rows)):
+        height = (keys[place] - low) * (STEPS / (high - low))
+        keys[place], spare[place] = height if height < STEPS else STEPS, rows[place]
+        starts[np.uint32(keys[place]) + 1] += 1
+    for step in range(STEPS):
+        starts[step + 1] += starts[step]
+    for place in range(len(rows)):
+        cell = np.uint32(keys[place])
+        rows[np.uint64(starts[cell])] = spare[place]
+        starts[cell] += 1

@@ -7,9 +7,14 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Dataset
+from engine.filters.moments import extents
 from engine.filters.ranges import positions
-from engine.kernel import inlined, kernel
+from engine.kernel import fused, kernel, lean
+from engine.lanes import Lanes, load, repeated, where, whole_runs
 from engine.schemes.base import Scheme, option
+
+RUN = 32
+"""Instances that are measured side by side, which keeps the order of each sum."""
 
 
 class Space(NamedTuple):
@@ -17,6 +22,8 @@ class Space(NamedTuple):
 
     columns: Ints
     nominal: Bools
+    gappy: Bools
+    """Whether any of the instances lacks a value."""
     low: Floats
     high: Floats
     normalised: bool
@@ -35,10 +42,10 @@ class Distance(Scheme):
     def space(self, data: Dataset) -> Space:
         chosen = sorted(positions(self.columns, len(data.attributes), self.invert))
         columns = np.array([column for column in chosen if column != data.class_index], np.int64)
-        low, high = np.full(len(columns), np.inf), np.full(len(columns), -np.inf)
-        space = Space(columns, data.label_counts[columns] > 0, low, high, not self.raw, self.squared)
-        _find_ranges(data.values, space)
-        return space
+        low, high, known = (each[columns] for each in extents(data))
+        return Space(
+            columns, data.label_counts[columns] > 0, known < len(data), low, high, not self.raw, self.squared
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,44 +64,52 @@ class ManhattanDistance(Distance):
     squared = False
 
 
-@kernel
-def _find_ranges(values: Floats, space: Space) -> None:
-    columns, _, low, high, _, _ = space
-    for row in range(len(values)):
-        for axis in range(len(columns)):
-            value = values[row, columns[axis]]
-            low[axis] = value if value < low[axis] else low[axis]
-            high[axis] = value if value > high[axis] else high[axis]
-
-
-@inlined
-def scale(value: float, low: float, high: float, wanted: bool) -> float:
-    if not wanted or np.isnan(value):
+@fused
+def scale(value: float, space: Space, axis: int) -> float:
+    low, high = space.low[axis], space.high[axis]
+    if not space.normalised or space.nominal[axis] or np.isnan(value):
         return value
-    return (value - low) / (high - low) if high > low else 0.0
+    return float((value - low) / (high - low)) if high > low else 0.0
 
 
-@inlined
-def add_axis(
-    totals: Floats, count: int, points: Floats, start: int, value: float, space: Space, axis: int
-) -> None:
-    """Add to `totals` one attribute's part of the distances from `value` to `count` scaled `points`.
+@kernel
+def laid_out(values: Floats, rows: Ints, space: Space) -> Floats:
+    """These rows, scaled, by run, axis and place in the run. The last row pads the last run."""
+    points = np.empty((whole_runs(len(rows), RUN) // RUN, len(space.columns), RUN))
+    lay_out(points, values, rows, space, 0, len(space.columns))
+    return points
 
-    Going along the points, not the attributes, uses vector instructions and keeps each sum's order.
-    """
-    low, high = (0.0, 1.0) if space.normalised else (space.low[axis], space.high[axis])
-    squared, first = space.squared, np.uint64(start)
-    if space.nominal[axis]:
-        for place in range(count):
-            totals[place] += points[first + np.uint64(place)] != value
-    elif np.isnan(value):
-        for place in range(count):
-            point = points[first + np.uint64(place)]
-            gap = high - low if np.isnan(point) else max(high - point, point - low)
-            totals[place] += gap * gap if squared else gap
-    else:
-        farthest = max(high - value, value - low)
-        for place in range(count):
-            point = points[first + np.uint64(place)]
-            gap = farthest if np.isnan(point) else point - value
-            totals[place] += gap * gap if squared else abs(gap)
+
+@lean
+def lay_out(points: Floats, values: Floats, rows: Ints, space: Space, first_axis: int, end_axis: int) -> None:
+    """Scale these axes by their present ranges."""
+    for run in range(len(points)):
+        for place in range(RUN):
+            instance = values[np.uint64(rows[min(run * RUN + place, len(rows) - 1)])]
+            for axis in range(np.uint64(first_axis), np.uint64(end_axis)):
+                points[run, axis, place] = instance[np.uint64(space.columns[axis])]
+        for axis in range(first_axis, end_axis):
+            for place in range(points.shape[2]):
+                points[run, axis, place] = scale(points[run, axis, place], space, axis)
+
+
+@fused
+def distances_to(run: Floats, query: Floats, space: Space) -> Lanes:
+    """From a scaled instance to a run of points, before any square root."""
+    totals = repeated(0.0, RUN)
+    for axis in range(len(query)):
+        points, value = load(run[axis], 0, RUN), query[axis]
+        if space.nominal[axis]:
+            totals += where(points != value, 1.0, 0.0)
+            continue
+        gaps = points - value
+        if space.gappy[axis] or np.isnan(value):
+            low, high = (0.0, 1.0) if space.normalised else (space.low[axis], space.high[axis])
+            known = where(points == points, points, value)
+            farthest = where(high - known > known - low, high - known, known - low)
+            gaps = where(gaps == gaps, gaps, where(known == known, farthest, high - low))
+        if space.squared:
+            totals += gaps * gaps
+        else:
+            totals += abs(gaps)
+    return totals

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, inlined, lean
-from engine.learners.neighbours.blocks import BLOCK, Blocks, fill
-from engine.learners.neighbours.distance import Distance, Space, add_axis, scale
+from engine.kernel import fused, lean
+from engine.lanes import as_bits, load, lowest_bit, repeated, store, where
+from engine.learners.neighbours.blocks import Blocks, fit_boxes
+from engine.learners.neighbours.distance import RUN, Distance, Space, distances_to, lay_out, scale
 from engine.learners.neighbours.ties import scan_order
 from engine.schemes.base import Scheme, option
 
@@ -39,7 +40,7 @@ class Found(NamedTuple):
 
 def room(blocks: Blocks) -> Found:
     size, (axes, count) = len(blocks.rows), blocks.lowest.shape
-    return Found(np.empty(size, np.int64), *map(np.empty, (size, axes, count, BLOCK, size)))
+    return Found(np.empty(size, np.int64), *map(np.empty, (size, axes, count, RUN, size)))
 
 
 @lean
@@ -47,30 +48,32 @@ def aim(instance: Floats, training: Floats, space: Space, blocks: Blocks, query:
     """Scale `instance` into `query`. As in Weka, a value out of range widens the range from then on."""
     for axis in range(len(query)):
         value = instance[space.columns[axis]]
-        wanted = space.normalised and not space.nominal[axis]
         if value < space.low[axis] or value > space.high[axis]:
             space.low[axis], space.high[axis] = min(value, space.low[axis]), max(value, space.high[axis])
-            if wanted:
-                fill(blocks, training, space, axis, axis + 1)
-        query[axis] = scale(value, space.low[axis], space.high[axis], wanted)
+            if space.normalised and not space.nominal[axis]:
+                lay_out(blocks.points, training, blocks.rows, space, axis, axis + 1)
+                fit_boxes(blocks, axis)
+        query[axis] = scale(value, space, axis)
 
 
 @lean
 def find_nearest(space: Space, blocks: Blocks, k: int, left_out: int, found: Found) -> int:
     """Fill `found` with the neighbours of its query, and return how many there are."""
     rows, distances, query, bounds, totals, _ = found
-    order = blocks.rows
-    closest = _bound_blocks(space, blocks, query, bounds)
+    closest, size = _bound_blocks(space, blocks, query, bounds), len(blocks.points)
     count, reach = 0, np.inf
-    for turn in range(len(bounds)):
+    for turn in range(size):
         # The most promising block goes first, so that `reach` soon rules out the others.
-        block = closest + turn if closest + turn < len(bounds) else len(bounds) - 1 - turn
+        block = closest + turn if closest + turn < size else size - 1 - turn
         if bounds[block] > reach:
             continue
-        _measure(space, blocks.points, block, query, totals)
-        for place in range(min(BLOCK, len(order) - block * BLOCK)):
-            if totals[place] <= reach and order[block * BLOCK + place] != left_out:
-                count = _insert(rows, distances, count, order[block * BLOCK + place], totals[place])
+        measured, members = distances_to(blocks.points[block], query, space), blocks.rows[block * RUN :]
+        near = as_bits(measured <= reach) & ((1 << min(len(members), RUN)) - 1)
+        store(totals, 0, measured)
+        while near:
+            place, near = lowest_bit(near), near & (near - 1)
+            if totals[place] <= reach and members[place] != left_out:
+                count = _insert(rows, distances, count, members[place], totals[place])
                 if count >= k:
                     count, reach = with_ties(distances, count, k), distances[k - 1]
     return count
@@ -79,22 +82,14 @@ def find_nearest(space: Space, blocks: Blocks, k: int, left_out: int, found: Fou
 @lean
 def order_ties(space: Space, blocks: Blocks, k: int, left_out: int, found: Found) -> None:
     """Put the neighbours that were found in Weka's order. This takes a full scan."""
-    for block in range(len(found.bounds)):
-        _measure(space, blocks.points, block, found.query, found.totals)
-        for place in range(min(BLOCK, len(blocks.rows) - block * BLOCK)):
-            found.by_row[blocks.rows[block * BLOCK + place]] = found.totals[place]
+    for block in range(len(blocks.points)):
+        store(found.totals, 0, distances_to(blocks.points[block], found.query, space))
+        for place, row in enumerate(blocks.rows[block * RUN : (block + 1) * RUN]):
+            found.by_row[row] = found.totals[place]
     scan_order(found.by_row, k, left_out, found.rows)
 
 
 @fused
-def _measure(space: Space, points: Floats, block: int, query: Floats, totals: Floats) -> None:
-    for place in range(BLOCK):
-        totals[place] = 0.0
-    for axis in range(len(query)):
-        add_axis(totals, len(totals), points, (block * len(query) + axis) * BLOCK, query[axis], space, axis)
-
-
-@inlined
 def with_ties(distances: Floats, count: int, k: int) -> int:
     """How many of the first `count` are no further than the k-th."""
     while count > k and distances[count - 1] > distances[k - 1]:
@@ -102,7 +97,7 @@ def with_ties(distances: Floats, count: int, k: int) -> int:
     return count
 
 
-@inlined
+@fused
 def _insert(rows: Ints, distances: Floats, count: int, row: int, distance: float) -> int:
     place = count
     while place > 0 and distances[place - 1] > distance:
@@ -118,18 +113,18 @@ def _bound_blocks(space: Space, blocks: Blocks, query: Floats, bounds: Floats) -
 
     The sums run in the order of the true distances, so rounding can't lift a bound above one.
     """
-    lowest, highest, squared = blocks.lowest, blocks.highest, space.squared
-    bounds.fill(0.0)
-    for axis in range(len(query)):
-        value, nominal = query[axis], space.nominal[axis]
-        if np.isnan(value):
-            continue
-        for block in range(len(bounds)):
-            gap = max(lowest[axis, block] - value, value - highest[axis, block], 0.0)
-            gap = min(gap, 1.0) if nominal else gap
-            bounds[block] += gap * gap if squared else gap
+    for start in range(0, len(bounds), RUN):
+        totals = repeated(0.0, RUN)
+        for axis, value in enumerate(query):
+            below = load(blocks.lowest[axis], start, RUN) - value
+            above = value - load(blocks.highest[axis], start, RUN)
+            gaps = where(below > 0.0, below, where(above > 0.0, above, 0.0))
+            if space.nominal[axis]:
+                gaps = where(gaps < 1.0, gaps, 1.0)
+            totals += gaps * gaps if space.squared else gaps
+        store(bounds, start, totals)
     closest, least = 0, np.inf
-    for block in range(len(bounds)):
+    for block in range(len(blocks.points)):
         if bounds[block] < least:
             closest, least = block, bounds[block]
     return closest
