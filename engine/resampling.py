@@ -48,6 +48,18 @@ def reseeded(scheme: S, state: Ints) -> S:
 
 
 @kernel
+def times_drawn(drawn: Ints, count: int) -> tuple[Ints, Floats]:
+    """Those of `count` rows that were drawn, in order, and how often each was."""
+    rows, times, found = np.empty(count, np.int64), np.zeros(count), 0
+    for row in drawn:
+        times[row] += 1
+    for row in range(count):
+        rows[found], times[found] = row, times[row]
+        found += times[row] > 0
+    return rows[:found], times[:found]
+
+
+@kernel
 def _alias_table(weights: Floats) -> tuple[Floats, Ints]:
     count = len(weights)
     total = 0.0

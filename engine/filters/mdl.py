@@ -17,6 +17,7 @@ from engine.kernel import fused, kernel
 from engine.learners.forests.sweep import cut_by_entropy, sweep_room
 from engine.learners.forests.tallies import Target, add_all, clear, copy, impurity, target_of
 from engine.learners.trees.entropy import LN2
+from engine.learners.trees.runs import Runs
 from engine.ranking import RowLists
 
 FAYYAD, FEWER_CUTS, KONONENKO = 0, 1, 2
@@ -29,7 +30,7 @@ class Tallies(NamedTuple):
     moving: Floats
     best: Floats
     total: Floats
-    room: Floats
+    room: Runs
 
 
 def mdl_cuts(data: Dataset, columns: list[int], criterion: int = FAYYAD) -> dict[int, list[float]]:

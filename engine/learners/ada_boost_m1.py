@@ -10,14 +10,14 @@ from engine.data.dataset import Dataset
 from engine.learners.base import Learner, Model
 from engine.learners.forests.boosting import add_votes, exponentiate, reweighted, total_weight
 from engine.learners.forests.tallies import proportions
-from engine.learners.forests.training import MOST_MEMBERS, Trainer, first_instability, member_of
+from engine.learners.forests.training import MOST_MEMBERS, Need, Sample, Trainer, first_instability
 from engine.learners.j48 import J48
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.zero_r import ZeroR
 from engine.lines import Line
 from engine.printing import java_text, printed
 from engine.progress import steps
-from engine.random import seeded
+from engine.random import next_signed, seeded
 from engine.resampling import WeightedDraws
 from engine.schemes.base import option
 from engine.sorting import sorted_rows
@@ -77,6 +77,12 @@ class AdaBoostM1(Learner):
     )
 
     def learn(self, data: Dataset, line: Line) -> Model:
+        return self._boost(data, line, Need.TEXT)
+
+    def learn_once(self, data: Dataset, line: Line) -> Model:
+        return self._boost(data, line, Need.LIKELIEST_CLASS)
+
+    def _boost(self, data: Dataset, line: Line, need: Need) -> Model:
         data = data.labelled()
         if len(data.attributes) == 1 or not data.weights.any():
             return ZeroR().fit(data, line)
@@ -87,13 +93,15 @@ class AdaBoostM1(Learner):
         members: list[Model] = []
         votes: list[float] = []
         for _ in steps(range(self.iterations)):
-            rows = self._heaviest(weights)
+            # The first may be left alone, and then gives its own probabilities.
+            rows, asked = self._heaviest(weights), need if members else Need.TEXT
             for _ in range(SAMPLES_TO_TRY if resampling else 1):
                 if resampling:
-                    sample = rows[WeightedDraws(weights[rows]).draw(len(rows), state)]
-                    member = trainer.train(self.base, sample, np.ones(len(sample)))
+                    drawn = rows[WeightedDraws(weights[rows]).draw(len(rows), state)]
+                    member = trainer.train(Sample(drawn, np.ones(len(drawn)), None, asked))
                 else:
-                    member = trainer.train(member_of(self.base, state, line), rows, weights[rows])
+                    seed = next_signed(state) if self.base.takes_seed(line) else None
+                    member = trainer.train(Sample(rows, weights.take(rows), seed, asked))
                 error, next_weights = reweighted(member.predict(data), data.targets, weights, margin)
                 if error >= TOLERANCE:
                     break

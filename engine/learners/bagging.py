@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 
-from engine.data.dataset import Dataset
-from engine.learners.base import Learner, Model
+from engine.learners.base import Learner
 from engine.learners.forests.bags import Bagged, BagOptions, Bags
 from engine.learners.forests.training import MOST_MEMBERS
 from engine.lines import Line
@@ -24,11 +23,20 @@ class Bagging(BagOptions):
     iterations: int = option("-I", 10, "The number of models.", least=1, most=MOST_MEMBERS)
     base: Learner = option("-W", "weka.classifiers.trees.REPTree", "The learner to bag.", trailing=True)
 
-    def learn(self, data: Dataset, line: Line) -> Model:
-        bags = Bags(self.base, self.iterations, self.bag_percent, self.seed, self.weigh_copies, line)
-        return bags.fit(data, self._text, self.out_of_bag)
+    def bags(self, line: Line) -> Bags:
+        listed = self.print_members or not ENSEMBLES_PRINT_A_SUMMARY.on(line)
+        return Bags(
+            self.base,
+            self.iterations,
+            self.bag_percent,
+            self.seed,
+            self.weigh_copies,
+            listed,
+            self.out_of_bag,
+            line,
+        )
 
-    def _text(self, model: Bagged) -> str:
+    def text(self, model: Bagged) -> str:
         if ENSEMBLES_PRINT_A_SUMMARY.on(model.bags.line):
             return self.summary(model)
         return model.listing() + (model.error_line() if self.out_of_bag else "")

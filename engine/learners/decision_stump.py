@@ -5,11 +5,9 @@ import numpy as np
 from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Attribute, Dataset
 from engine.learners.base import Model, TreeNode
-from engine.learners.forests.choice import sorter_for
-from engine.learners.forests.stumps import FAILS, LACKS, PASSES, best_stump, chained_orders, ranked_orders
-from engine.learners.forests.sweep import sweep_room
-from engine.learners.forests.tallies import WEIGHT, predictors, proportions, target_of
-from engine.learners.forests.training import Retrainable
+from engine.learners.forests.stumps import IN_CHOICE, IN_LAST_BITS, best_stump, extend_chain, stump_answers
+from engine.learners.forests.table import table_of
+from engine.learners.forests.training import Need, Retrainable, Sample
 from engine.learners.trees.rows import RowLists
 from engine.lines import Line
 from engine.printing import java_text
@@ -24,9 +22,7 @@ class Stump(Model):
     answers: Floats
 
     def predict(self, data: Dataset) -> Floats:
-        values = data.values[:, self.column]
-        passes = values == self.pivot if self.attribute.is_nominal else values <= self.pivot
-        return self.answers.take(np.where(np.isnan(values), LACKS, ~passes), axis=0)
+        return stump_answers(data.values, self.column, self.attribute.is_nominal, self.pivot, self.answers)
 
     def describe(self) -> str:
         name, branches = self.attribute.name, self._branches()
@@ -59,49 +55,42 @@ class Stump(Model):
         return list(zip([*outcomes, "is missing"], answers, strict=True))
 
 
-class Columns:
-    """A dataset by attribute. It remembers the last sorting, since boosting changes only the weights."""
+class Ground:
+    """A dataset to grow stumps from. It remembers its sorting, since boosting changes only the weights."""
 
     def __init__(self, data: Dataset) -> None:
-        self.data, self.target, self.predictors = data, target_of(data), predictors(data)
-        self.values = np.ascontiguousarray(data.values.T)
-        self._numeric = self.predictors[data.label_counts[self.predictors] == 0]
-        self.room = sweep_room(len(data), self.target.width)
-        self._chained: RowLists | None = None
+        self.data, self.table, self.orders = data, table_of(data), data.borrowed_orders[0]
+        self._rows, self._chain, self._sorts = np.empty(0, np.int64), np.empty((0, 0), np.uint32), 0
 
-    def orders(self, rows: RowLists, weights: Floats) -> RowLists:
-        if len(self._numeric) and not self.target.numeric and (weights == np.rint(weights)).all():
-            # Whole weights have the same sums in any order.
-            return ranked_orders(self.data.ranks, self._numeric, rows)
-        if self._chained is None or not np.array_equal(self._chained[0], rows):
-            self._chained = chained_orders(self.values, self._numeric, rows, sorter_for(len(rows)))
-        return self._chained
+    def chain(self, rows: Ints, last: int) -> RowLists:
+        """`rows`, then their order after sorting by each numeric attribute in turn, as far as `last`."""
+        predictors = self.table.predictors
+        numeric = predictors[self.table.label_counts[predictors] == 0]
+        if not np.array_equal(rows, self._rows):
+            self._rows, self._chain, self._sorts = rows, np.empty((len(numeric) + 1, len(rows)), np.uint32), 0
+            self._chain[0] = rows
+        unsorted = numeric[numeric <= last][self._sorts :]
+        extend_chain(self.table.columns, unsorted, self._chain[self._sorts :])
+        self._sorts += len(unsorted)
+        return self._chain
 
 
 @dataclass(frozen=True, kw_only=True)
-class DecisionStump(Retrainable[Columns]):
+class DecisionStump(Retrainable[Ground]):
     """A tree with one two-way test, and a third branch for missing values. It is mostly used in boosting."""
 
     weka_name = "weka.classifiers.trees.DecisionStump"
     class_types = ("nominal", "numeric")
 
-    def prepare(self, data: Dataset, line: Line) -> Columns:
-        return Columns(data)
+    def prepare(self, data: Dataset, line: Line) -> Ground:
+        return Ground(data)
 
-    def learn_rows(self, prepared: Columns, rows: Ints, weights: Floats) -> Model:
-        data, target = prepared.data, prepared.target
-        weight_of = np.empty(len(data))
-        weight_of[rows] = weights
-        orders = prepared.orders(rows.astype(np.uint32), weights)
-        column, pivot, tallies, found = best_stump(
-            target, prepared.values, data.label_counts, prepared.predictors, orders, weight_of, prepared.room
+    def learn_sample(self, prepared: Ground, sample: Sample) -> Model:
+        table, (rows, weights, *_) = prepared.table, sample
+        column, pivot, answers, rivals, doubt = best_stump(
+            table, rows, weights, table.predictors, prepared.orders, False
         )
-        if target.numeric and not found:
-            tallies[:] = (0, 0, 1)  # Weka then predicts 0, and not the mean.
-        elif target.numeric:
-            tallies[tallies[:, WEIGHT] <= 0] = np.array([weights @ target.values[rows], 0, weights.sum()])
-        for branch in (PASSES, FAILS):
-            if not tallies[branch].sum():
-                tallies[branch] = tallies[LACKS]
-        answers = tallies[:, :1] / tallies[:, WEIGHT:] if target.numeric else proportions(tallies)
-        return Stump(column, data.attributes[column], data.class_attribute, pivot, answers)
+        if doubt == IN_CHOICE or (doubt == IN_LAST_BITS and sample.need is not Need.LIKELIEST_CLASS):
+            chain = prepared.chain(rows, rivals[-1])
+            column, pivot, answers, *_ = best_stump(table, rows, weights, rivals, chain, True)
+        return Stump(column, prepared.data.attributes[column], prepared.data.class_attribute, pivot, answers)

@@ -10,9 +10,10 @@ from engine.data.dataset import Dataset
 from engine.learners.base import Model
 from engine.learners.c45.decision_list import apply_list, learn_list
 from engine.learners.c45.scheme import C45Learner
-from engine.learners.c45.wording import Wording
+from engine.learners.c45.wording import C45Wording
 from engine.learners.c45.work import table_of
 from engine.learners.trees.flat import Tree
+from engine.learners.trees.text import joined
 from engine.lines import Line
 
 
@@ -35,23 +36,24 @@ class DecisionList(Model):
     paths: Ints
     stops: Ints
     """Where each rule's path ends."""
-    wording: Wording
+    wording: C45Wording
 
     def predict(self, data: Dataset) -> Floats:
         return apply_list(self.nodes, self.paths, self.stops, data.values)
 
     def describe(self) -> str:
-        paths = self.paths.tolist()
-        rules = "".join(self._rule(paths[start:stop]) for start, stop in pairwise([0, *self.stops.tolist()]))
+        steps = np.flatnonzero(self.nodes.branches[self.paths])
+        forks = self.paths[steps]
+        conditions = self.wording.conditions(forks, self.paths[steps + 1] - self.nodes.first_child[forks])
+        parts = np.empty(len(self.paths), object)
+        parts[steps] = joined(conditions, len(steps))
+        parts[self.stops - 1] = joined(self.wording.leaves(self.paths[self.stops - 1]), len(self.stops))
+        listed, also = parts.tolist(), " AND\n"
+        rules = "".join(
+            f"{also.join(listed[start : stop - 1])}: {listed[stop - 1]}\n\n"
+            for start, stop in pairwise([0, *self.stops.tolist()])
+        )
         return f"PART decision list\n------------------\n\n{rules}Number of Rules  : \t{len(self.stops)}\n"
 
     def facts(self) -> Json:
         return {"rules": len(self.stops)}
-
-    def _rule(self, path: list[int]) -> str:
-        first_child = self.nodes.first_child.item
-        conditions = (
-            self.wording.condition(node, child - first_child(node)) for node, child in pairwise(path)
-        )
-        premise = " AND\n".join(conditions)
-        return f"{premise}: {self.wording.leaf(path[-1])}\n\n"

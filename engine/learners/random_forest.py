@@ -1,7 +1,5 @@
 from dataclasses import dataclass, fields
 
-from engine.data.dataset import Dataset
-from engine.learners.base import Model
 from engine.learners.forests.bags import Bagged, BagOptions, Bags
 from engine.learners.forests.training import MOST_MEMBERS
 from engine.learners.random_tree import RandomTree, RandomTreeOptions
@@ -19,12 +17,17 @@ class RandomForest(RandomTreeOptions, BagOptions):
 
     trees: int = option("-I", 100, "The number of trees.", least=1, most=MOST_MEMBERS)
 
-    def learn(self, data: Dataset, line: Line) -> Model:
+    def bags(self, line: Line) -> Bags:
         tree = RandomTree(**{field.name: getattr(self, field.name) for field in fields(RandomTreeOptions)})
-        bags = Bags(tree, self.trees, self.bag_percent, self.seed, FORESTS_WEIGH_COPIES.on(line), line)
-        return bags.fit(data, self._text, self.out_of_bag or not ENSEMBLES_PRINT_A_SUMMARY.on(line))
+        weigh_copies, estimated = (
+            FORESTS_WEIGH_COPIES.on(line),
+            self.out_of_bag or not ENSEMBLES_PRINT_A_SUMMARY.on(line),
+        )
+        return Bags(
+            tree, self.trees, self.bag_percent, self.seed, weigh_copies, self.print_members, estimated, line
+        )
 
-    def _text(self, model: Bagged) -> str:
+    def text(self, model: Bagged) -> str:
         if ENSEMBLES_PRINT_A_SUMMARY.on(model.bags.line):
             return "RandomForest\n\n" + self.summary(model, " -do-not-check-capabilities")
         depth = f"Max. depth of trees: {self.max_depth}\n" if self.max_depth else ""

@@ -1,20 +1,16 @@
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.learners.base import Model
 from engine.learners.forests.choice import Rules
-from engine.learners.forests.grove import GroveTeam
-from engine.learners.forests.model import GrownTree
-from engine.learners.forests.nursery import Nursery
+from engine.learners.forests.model import Nursery, Style
 from engine.learners.forests.seeding import Seeder
-from engine.learners.forests.training import Batched, Sample, Team
+from engine.learners.forests.table import table_of
+from engine.learners.forests.training import Retrainable, Sample
 from engine.lines import Line
 from engine.lines.forests import RANDOM_TREES_ONLY_CLASSIFY
 from engine.schemes.base import option
@@ -47,7 +43,7 @@ class Planter(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RandomTree(RandomTreeOptions, Batched[Planter]):
+class RandomTree(RandomTreeOptions, Retrainable[Planter]):
     """An unpruned tree that considers only a few attributes, drawn at random, at each node."""
 
     weka_name = "weka.classifiers.trees.RandomTree"
@@ -66,18 +62,13 @@ class RandomTree(RandomTreeOptions, Batched[Planter]):
             least_branch=-np.inf,
             least_variance=float(self.min_variance),
             deepest=self.max_depth or -1,
+            prunes=False,
+            initial_count=0.0,
         )
-        return Planter(Nursery(data, line, rules), Seeder(data, line))
-
-    def learn_rows(self, prepared: Planter, rows: Ints, weights: Floats) -> Model:
-        return self.learn_all(prepared, [Sample(rows, weights, self.seed)]).models()[0]
-
-    def learn_all(self, prepared: Planter, samples: Sequence[Sample]) -> Team:
-        nursery, data = prepared.nursery, prepared.nursery.data
-        states = [prepared.seeder.generator(sample.rows, sample.seed) for sample in samples]
         footnote = f"\nMax depth of tree: {self.max_depth}" if self.max_depth else ""
-        title = "RandomTree\n=========="
-        model_of = partial(
-            GrownTree, title, nursery.line, data.attributes, data.class_attribute, footnote=footnote
-        )
-        return GroveTeam(nursery.grow(samples, states), model_of)
+        style = Style("RandomTree\n==========", footnote, False, line, data.attributes, data.class_attribute)
+        return Planter(Nursery(data, table_of(data), rules, style), Seeder(data, line))
+
+    def learn_sample(self, prepared: Planter, sample: Sample) -> Model:
+        state = prepared.seeder.generator(sample.rows, self.seed if sample.seed is None else sample.seed)
+        return prepared.nursery.grow(sample, sample.rows, sample.rows[:0], state)

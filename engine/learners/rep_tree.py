@@ -1,15 +1,12 @@
 from dataclasses import dataclass
 
-import numpy as np
-
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.data.dataset import Dataset
 from engine.evaluation.folds import Fold, cut, shuffled, stratified
 from engine.learners.base import Model
 from engine.learners.forests.choice import Rules
-from engine.learners.forests.model import GrownTree
-from engine.learners.forests.nursery import Nursery
-from engine.learners.forests.pruning import prune
+from engine.learners.forests.model import Nursery, Style
+from engine.learners.forests.table import table_of
 from engine.learners.forests.training import Retrainable, Sample
 from engine.lines import Line
 from engine.random import seeded
@@ -43,23 +40,15 @@ class REPTree(Retrainable[Nursery]):
             least_branch=least,
             least_variance=float(self.min_variance),
             deepest=self.max_depth,
+            prunes=not self.unpruned,
+            initial_count=float(self.initial_count),
         )
-        return Nursery(data, line, rules)
+        style = Style("REPTree\n============", "", True, line, data.attributes, data.class_attribute)
+        return Nursery(data, table_of(data), rules, style)
 
-    def learn_rows(self, prepared: Nursery, rows: Ints, weights: Floats) -> Model:
-        data, target, state = prepared.data, prepared.target, seeded(self.seed)
-        growing, pruning = self._divide(data, rows, state)
-        weight_of = np.empty(len(data))
-        weight_of[rows] = weights
-        initial = float(self.initial_count)
-        # A grove of one tree is that tree.
-        nodes, answers, *_ = prepared.grow([Sample(growing, weight_of[growing], self.seed)], [state], initial)
-        if self.unpruned:
-            held_out = np.zeros((len(answers), 2))
-        else:
-            held_out = prune(nodes, answers, target, data.values, pruning, weight_of, initial)
-        title, line = "REPTree\n============", prepared.line
-        return GrownTree(title, line, data.attributes, data.class_attribute, nodes, answers, held_out)
+    def learn_sample(self, prepared: Nursery, sample: Sample) -> Model:
+        state = seeded(self.seed if sample.seed is None else sample.seed)
+        return prepared.grow(sample, *self._divide(prepared.data, sample.rows, state), state)
 
     def _divide(self, data: Dataset, rows: Ints, state: Ints) -> Fold:
         """The rows to grow from and to prune with."""

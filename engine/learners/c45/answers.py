@@ -33,7 +33,7 @@ def node_answers(tree: Tree, laplace: bool) -> Floats:
 def sources_of(tree: Tree, answers: Floats, values: Floats) -> Floats:
     """For each row a number shared only by rows that reach the same leaves, or 0 at a pure leaf."""
     marks = 0.5 + 0.4 * np.sin(np.arange(len(answers)))
-    sources = predict_rows(tree, marks.reshape(-1, 1), values, True)[:, 0]
+    sources = predict_rows(tree, marks.reshape(-1, 1), values, True, False)[:, 0]
     sources[_at_pure_leaves(tree, answers, values)] = 0
     return sources
 

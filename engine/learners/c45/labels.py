@@ -32,7 +32,9 @@ def fill_bags(rows: Rows, work: Work, start: int, stop: int, kinds: int) -> None
     for kind in range(kinds):
         for bag in range(count):
             masses[bag] += masses[_cell(work, kind, bag)]
-    near_x_log_x_of_each(masses, (kinds + 1) * count, work.terms)
+    for cell in range((kinds + 1) * count):
+        work.terms[cell] = masses[cell]
+    near_x_log_x_of_each(work.terms, (kinds + 1) * count)
     for bag in range(count):
         purities[bag] = work.terms[_cell(work, 0, bag)]
     for kind in range(1, kinds):

@@ -13,11 +13,11 @@ from engine.kernel import kernel
 from engine.learners.base import Draft, Model, TreeNode
 from engine.learners.c45.answers import hangs_on_rounding, node_answers, sources_of
 from engine.learners.c45.retrace import retrace
-from engine.learners.c45.wording import Wording
+from engine.learners.c45.wording import C45Wording
 from engine.learners.c45.work import Table, prepare, table_of
 from engine.learners.trees.flat import Tree, copy_node, new_tree
 from engine.learners.trees.predict import predict_rows
-from engine.learners.trees.text import tree_node, tree_size, tree_text
+from engine.learners.trees.text import tree_size
 
 FEW_ROWS = 500
 """With no more rows than this, even one tie between two instances' scores shows in the ROC area."""
@@ -27,7 +27,7 @@ FEW_ROWS = 500
 class DecisionTree(Model):
     nodes: Tree
     answers: Floats
-    wording: Wording
+    wording: C45Wording
     unpruned: bool
     laplace: bool
     raised: Bools
@@ -36,7 +36,7 @@ class DecisionTree(Model):
 
     def predict(self, data: Dataset) -> Floats:
         """For a scheme built on this one, which can't wait to see whether the last bits matter."""
-        result = predict_rows(self.nodes, self.answers, data.values, True)
+        result = predict_rows(self.nodes, self.answers, data.values, True, False)
         if self.training is None or self._summed_as_weka_does(self.training):
             return result
         if _is_small(self.training) or hangs_on_rounding(self.nodes, data.values, result):
@@ -55,8 +55,7 @@ class DecisionTree(Model):
 
     def describe(self) -> str:
         leaves, size = self._size
-        wording = self._exact_wording
-        body = tree_text(self.nodes, wording.condition, lambda node: f": {wording.leaf(node)}")
+        body = self._exact_wording.text(": ")
         return (
             f"J48 {'unpruned' if self.unpruned else 'pruned'} tree\n------------------\n{body}\n\n"
             f"Number of Leaves  : \t{leaves}\n\nSize of the tree : \t{size}\n"
@@ -67,8 +66,7 @@ class DecisionTree(Model):
         return {"leaves": leaves, "tree_size": size, "root": self.wording.name(0) if size > 1 else None}
 
     def tree(self) -> TreeNode:
-        wording = self._exact_wording
-        return tree_node(self.nodes, wording.name, wording.outcome, wording.leaf)
+        return self._exact_wording.drawing()
 
     def _summed_as_weka_does(self, training: Dataset) -> bool:
         """With a branch for each label and nothing to sort, there is only one order to sum in."""
@@ -79,7 +77,7 @@ class DecisionTree(Model):
         return tree_size(self.nodes)
 
     @property
-    def _exact_wording(self) -> Wording:
+    def _exact_wording(self) -> C45Wording:
         return (
             self._exact.wording if self.training is not None and self.wording.near_a_half() else self.wording
         )

@@ -10,7 +10,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.dataset import Dataset
 from engine.learners.base import Learner
-from engine.learners.c45.wording import Wording
+from engine.learners.c45.wording import C45Wording
 from engine.learners.c45.work import Settings
 from engine.learners.trees.flat import AT_MOST, NEARLY_AT_MOST, Tree
 from engine.lines import Line
@@ -47,8 +47,8 @@ class C45Learner(Learner, ABC):
             *_confidence_and_deviate(self.confidence),
         )
 
-    def wording(self, tree: Tree, shown: Floats, data: Dataset, line: Line) -> Wording:
-        return Wording(tree, shown, data.attributes, data.class_attribute.labels, self.binary_splits, line)
+    def wording(self, tree: Tree, shown: Floats, data: Dataset, line: Line) -> C45Wording:
+        return C45Wording(tree, data.attributes, data.class_attribute.labels, line, shown, self.binary_splits)
 
 
 @cache

@@ -122,7 +122,9 @@ def _scan_weights(
     masses[4 * count] = known
     for each in range(kinds):
         masses[4 * count + 1 + each] = knowns[each]
-    near_x_log_x_of_each(masses, 4 * count + 1 + kinds, terms)
+    for cell in range(4 * count + 1 + kinds):
+        terms[cell] = masses[cell]
+    near_x_log_x_of_each(terms, 4 * count + 1 + kinds)
 
     purity, of_kind = terms[4 * count], terms[4 * count + 1 :]
     value, top, choices = column[order[0]], 0.0, 0

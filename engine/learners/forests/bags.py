@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
@@ -14,18 +14,15 @@ from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.learners.base import Learner, Model
 from engine.learners.forests.tallies import proportions
-from engine.learners.forests.training import Sample, Team, Trainer, first_instability
+from engine.learners.forests.training import Need, Retrainable, Sample, Trainer, first_instability
 from engine.lines import Line
 from engine.lines.forests import BAGS_HAVE_OWN_GENERATORS
 from engine.printing import printed
 from engine.progress import steps
 from engine.random import next_signed, seeded, shuffle
-from engine.resampling import WeightedDraws
+from engine.resampling import WeightedDraws, times_drawn
 from engine.schemes.base import option
 from engine.schemes.write import weka_string
-
-ROWS_AT_ONCE = 20_000
-"""About how many rows there are in the bags that are drawn, and then learned from, together."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +37,28 @@ class BagOptions(Learner):
     )
     out_of_bag: bool = option("-O", False, "Estimate the error from the instances left out of each sample.")
     print_members: bool = option("-print", False, "Show every member in the model's text.")
+
+    def learn(self, data: Dataset, line: Line) -> Model:
+        return self._bagged(data, line, once=False)
+
+    def learn_once(self, data: Dataset, line: Line) -> Model:
+        return self._bagged(data, line, once=True)
+
+    @abstractmethod
+    def bags(self, line: Line) -> Bags: ...
+
+    @abstractmethod
+    def text(self, model: Bagged) -> str: ...
+
+    def _bagged(self, data: Dataset, line: Line, once: bool) -> Bagged:
+        bags = self.bags(line)
+        if not BAGS_HAVE_OWN_GENERATORS.on(line):
+            data = data.labelled()
+        if bags.weigh_copies and not bags.base.heeds_weights(line):
+            raise EngineError(f"{type(bags.base).__name__} ignores weights, so they can't stand for copies.")
+        # Other kinds of member may be unstable, so they are kept to be asked about that.
+        drops = once and isinstance(bags.base, Retrainable)
+        return Bagged(bags, data, () if drops else tuple(bags.members(data)), self.text)
 
     def summary(self, model: Bagged, more_options: str = "") -> str:
         name, _, options = weka_string(model.bags.base).partition(" ")
@@ -58,23 +77,17 @@ class Bags:
     seed: int
     weigh_copies: bool
     """Whether an instance drawn several times is given once, with that weight."""
+    listed: bool
+    """Whether the model's text shows its members."""
+    estimated: bool
+    """Whether the model's facts include its out-of-bag error."""
     line: Line
-
-    def fit(self, data: Dataset, describe: Callable[[Bagged], str], estimate: bool) -> Bagged:
-        """With `estimate`, the model's facts include its out-of-bag error."""
-        if not BAGS_HAVE_OWN_GENERATORS.on(self.line):
-            data = data.labelled()
-        if self.weigh_copies and not self.base.heeds_weights(self.line):
-            raise EngineError(f"{type(self.base).__name__} ignores weights, so they can't stand for copies.")
-        trainer, samples = Trainer(self.base, data, self.line), self.samples(data)
-        size = max(ROWS_AT_ONCE // max(len(data), 1), 1)
-        teams = [trainer.train_all(list(islice(samples, size))) for _ in steps(range(0, self.count, size))]
-        return Bagged(self, data, tuple(teams), describe, estimate)
 
     def samples(self, data: Dataset) -> Iterator[Sample]:
         """Each member's bag and seed."""
         own_generators, seeding = BAGS_HAVE_OWN_GENERATORS.on(self.line), self.base.takes_seed(self.line)
-        draws, state = WeightedDraws(data.weights), seeded(self.seed)
+        draws, state, ones = WeightedDraws(data.weights), seeded(self.seed), np.ones(len(data))
+        need = Need.TEXT if self.listed else Need.PREDICTIONS
         for index in range(self.count):
             if own_generators:
                 rows = draws.draw(int(len(data) * (self.percent / 100)), seeded(self.seed + index))
@@ -83,42 +96,41 @@ class Bags:
                 if self.percent < 100:
                     shuffle(rows, state)
                     rows = rows[: len(data) * self.percent // 100]
-            seed = next_signed(state) if seeding else 0
-            if self.weigh_copies:
-                times = np.bincount(rows)
-                rows = (times > 0).nonzero()[0]
-                yield Sample(rows, times[rows].astype(np.float64), seed)
-            else:
-                yield Sample(rows, np.ones(len(rows)), seed)
+            rows, weights = times_drawn(rows, len(data)) if self.weigh_copies else (rows, ones[: len(rows)])
+            yield Sample(rows, weights, next_signed(state) if seeding else None, need)
+
+    def members(self, data: Dataset) -> Iterator[Model]:
+        trainer, samples = Trainer(self.base, data, self.line), self.samples(data)
+        return (trainer.train(next(samples)) for _ in steps(range(self.count)))
 
 
 @dataclass(frozen=True, eq=False)
 class Bagged(Model):
     bags: Bags
     data: Dataset
-    teams: tuple[Team, ...]
+    kept: tuple[Model, ...]
+    """The members, or none if each is to be built when its vote is wanted, and then dropped."""
     text: Callable[[Bagged], str]
-    estimated: bool
 
-    @cached_property
-    def members(self) -> list[Model]:
-        return [model for team in self.teams for model in team.models()]
+    @property
+    def members(self) -> Iterable[Model]:
+        return self.kept or self.bags.members(self.data)
 
     def predict(self, data: Dataset) -> Floats:
         total = np.zeros((len(data), self.data.class_count))
-        for team in self.teams:
-            team.add_predictions(data, total)
+        for member in self.members:
+            total += member.predict(data)
         return proportions(total) if self.data.class_attribute.is_nominal else total / self.bags.count
 
     def describe(self) -> str:
         return self.text(self)
 
     def facts(self) -> Json:
-        estimate = {"out_of_bag_error": self.out_of_bag_error} if self.estimated else {}
+        estimate = {"out_of_bag_error": self.out_of_bag_error} if self.bags.estimated else {}
         return {"iterations": self.bags.count, **estimate}
 
     def instability(self, test: Dataset) -> str | None:
-        return first_instability(self.members, test)
+        return first_instability(self.kept, test)
 
     def listing(self) -> str:
         return "All the base classifiers: \n\n" + "".join(

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, inlined
-from engine.learners.forests.choice import NO_SPLIT, Node, Rules, Search, choose_split
-from engine.learners.forests.splits import Split, countable
+from engine.kernel import fused, kernel
+from engine.learners.forests.choice import NO_SPLIT, Rules, Search, choose_split, new_search
+from engine.learners.forests.finishing import Nodes, finish
+from engine.learners.forests.opening import is_whole, merge_copies, sort_lists, sown
+from engine.learners.forests.table import Table, most_branches, weights_by_row
 from engine.learners.forests.tallies import (
     SQUARES,
     Target,
@@ -21,135 +23,177 @@ from engine.learners.forests.tallies import (
     scatter,
     total_of,
 )
-from engine.learners.trees.flat import BELOW, EACH_LABEL, TOLERANCE, Tree, branch_out
-from engine.learners.trees.partition import lay_out, partition
-from engine.learners.trees.rows import RowLists, Rows, open_node, route, unsorted
+from engine.learners.trees.flat import (
+    BELOW,
+    EACH_LABEL,
+    TOLERANCE,
+    Tree,
+    branch_out,
+    new_tree,
+    tree_with_room,
+)
+from engine.learners.trees.partition import deal_rows, deal_sorted, lay_out
+from engine.learners.trees.rows import Rows, open_node, route, rows_with_room
+
+# What is noted of each child of the node being split. NEEDS is whether it needs its rows.
+STARTS, STOPS, SIZES, NEEDS = range(4)
 
 
-class Waiting(NamedTuple):
-    """By node, its span, depth and whether it is countable; the nodes to visit; a size for each branch."""
-
-    starts: Ints
-    stops: Ints
-    depths: Ints
-    counted: Ints
-    stack: Ints
-    sizes: Ints
+class Visit(NamedTuple):
+    node: int
+    start: int
+    stop: int
+    depth: int
+    whole: bool
 
 
-# Pasted in: each function that merely calls this one would have all of it optimised again, for seconds.
-@inlined
+@kernel
 def grow(
-    search: Search, rules: Rules, rows: Rows, count: int, tree: Tree, waiting: Waiting, state: Ints
-) -> bool:
-    """Grow `tree` afresh from the first `count` rows. False if the tree or the rows ran out of room."""
-    target = search.target
-    waiting.starts[0], waiting.stops[0], waiting.depths[0], waiting.stack[0] = 0, count, 0, 0
-    open_node(rows, waiting.starts[0], count)
-    clear(tree.counts[:1])
+    table: Table,
+    rules: Rules,
+    sample: Ints,
+    weights: Floats,
+    growing: Ints,
+    pruning: Ints,
+    state: Ints,
+    shown: bool,
+) -> tuple[Nodes, Floats, Floats]:
+    """Returns what `finish` does. The sample is in two parts, and copies of a row have equal weights."""
+    target, count, widest = table.target, len(growing), most_branches(table)
+    rows = sown(table, rules, growing, weights_by_row(table, sample, weights))
+    search, spans = new_search(table, count, widest, state), np.empty((4, widest), np.int64)
+    tree = new_tree(64 + widest + count // 2, target.width)
     add_all(target, tree.counts[0], rows.lists[0, :count], rows.weight_of)
-    tree.used[0], tree.branches[0], tree.total[0] = 1, 0, total_of(target, tree.counts[0])
+    tree.total[0] = total_of(target, tree.counts[0])
     least_variance = (
         rules.least_variance * (scatter(tree.counts[0]) / tree.total[0]) if target.numeric else 0.0
     )
-    height, waiting.counted[0] = 1, False
-    while height:
-        height -= 1
-        node = waiting.stack[height]
-        start, stop, total = waiting.starts[node], waiting.stops[node], tree.total[node]
-        if start == stop or (not target.numeric and _is_pure(tree.counts[node], total)):
-            continue
-        span = rows.lists[0, start:stop]
-        # Below a countable node, no row's weight changes.
-        if not waiting.counted[node]:
-            open_node(rows, start, stop)
-            waiting.counted[node] = countable(target, search.complete, span, rows.weight_of)
-        if target.numeric:
-            tree.counts[node, SQUARES] = _scatter_of(target, search.trial.moving, span, rows.weight_of)
-            if tree.counts[node, SQUARES] / total < least_variance:
-                continue
-        if total < 2 * rules.least_weight or waiting.depths[node] == rules.deepest:
-            continue
-        local = narrowed(target, tree.counts[node], search.present)
-        opened = Node(start, stop, tree.counts[node], waiting.counted[node] != 0)
-        attribute, threshold = choose_split(search, rules, local, rows, opened, state)
-        if attribute == NO_SPLIT:
-            continue
-        labels = search.label_counts[attribute]
-        branches = labels or 2
-        if _heavy_branches(local, search.best.tallies[:branches], rules.least_branch) < 2:
-            continue
-        if tree.used[0] + branches > len(tree.branches):
-            return False
-        branch_out(tree, node, attribute, EACH_LABEL if labels else BELOW, threshold, branches)
-        _fill_children(search.best, local, tree, node, waiting)
-        if opened.counted and not labels:
-            _cut_in_two(rows.columns[attribute], span, tree, node, waiting)
-        elif not _deal_out(rows, tree, node, waiting, opened.counted):
-            return False
-        for branch in range(branches - 1, -1, -1):
-            waiting.stack[height] = tree.first_child[node] + branch
-            height += 1
-    return True
+    waiting, top = [Visit(0, 0, count, 0, False)], count
+    while waiting:
+        # Room is made out here: a loop that may rebind arrays counts references to them at every turn.
+        tree, rows = tree_with_room(tree, widest), rows_with_room(rows, top)
+        while waiting and tree.used[0] + widest <= len(tree.branches):
+            visit = waiting.pop()
+            if not tree.branches[visit.node]:
+                visit = _split(table, rules, search, rows, tree, visit, least_variance)
+            top = _hand_down(target, rules, rows, tree, visit, spans)
+            if top > len(rows.weights):
+                waiting.append(visit)
+                break
+            for branch in range(tree.branches[visit.node] - 1, -1, -1):
+                child, start, stop = (
+                    tree.first_child[visit.node] + branch,
+                    spans[STARTS, branch],
+                    spans[STOPS, branch],
+                )
+                if start < stop:
+                    waiting.append(Visit(child, start, stop, visit.depth + 1, visit.whole))
+    return finish(table, rules, tree, pruning, weights_by_row(table, sample, weights), shown)
 
 
 @fused
-def _fill_children(split: Split, target: Target, tree: Tree, node: int, waiting: Waiting) -> None:
-    first, count = tree.first_child[node], tree.branches[node]
-    clear(tree.counts[first : first + count])
-    copy_present(target, split.tallies[:count], tree.counts[first:])
+def _split(
+    table: Table, rules: Rules, search: Search, rows: Rows, tree: Tree, visit: Visit, least_variance: float
+) -> Visit:
+    """Give a leaf its best test and its children, if it has a test worth making. Its span may shrink."""
+    node, start, stop, depth, whole = visit
+    tally, own = tree.counts[node], search.trial.own
+    if not whole:
+        open_node(rows, start, stop)
+    if table.target.numeric:
+        clear(own)
+        add_all(table.target, own[0], rows.lists[0, start:stop], rows.weight_of)
+        tally[SQUARES] = scatter(own[0])
+        if tally[SQUARES] / tree.total[node] < least_variance:
+            return visit
+    if not _may_split(table.target, rules, tree, node, depth):
+        return visit
+    if not whole and is_whole(table, rows.lists[0, start:stop], rows.weight_of):
+        # Sorted lists, once made, keep their copies.
+        whole, stop = True, merge_copies(rows, start, stop) if rules.tries or node == 0 else stop
+    if node == 0:
+        sort_lists(table, search, rows, stop, whole)
+    target = narrowed(table.target, tally, whole, search.present)
+    for label in target.present[: len(target.present) * whole]:
+        # Fractions that went down other branches may have left a rounding error in the tally.
+        own[0, label] = np.floor(tally[label] + 0.5)
+    attribute, threshold = choose_split(table, rules, search, target, rows, start, stop, tree.total[node])
+    if attribute != NO_SPLIT:
+        _branch(target, rules, search, tree, node, attribute, table.label_counts[attribute], threshold)
+    return Visit(node, start, stop, depth, whole)
+
+
+@fused
+def _may_split(target: Target, rules: Rules, tree: Tree, node: int, depth: int) -> bool:
+    total, heaviest = tree.total[node], 0.0
+    for label in range(target.width):
+        heaviest = max(heaviest, tree.counts[node, label])
+    is_pure = total - heaviest < TOLERANCE and not target.numeric
+    return not (is_pure or total < 2 * rules.least_weight or depth == rules.deepest)
+
+
+@fused
+def _branch(
+    target: Target,
+    rules: Rules,
+    search: Search,
+    tree: Tree,
+    node: int,
+    attribute: int,
+    labels: int,
+    threshold: float,
+) -> None:
+    """Make the best split, unless too few of its branches are heavy enough."""
+    tallies, heavy = search.tallies[: labels or 2], 0
+    for branch in range(len(tallies)):
+        heavy += total_of(target, tallies[branch]) >= rules.least_branch
+    if heavy < 2:
+        return
+    branch_out(tree, node, attribute, EACH_LABEL if labels else BELOW, threshold, len(tallies))
+    first = tree.first_child[node]
+    copy_present(target, tallies, tree.counts[first:])
+    for branch in range(len(tallies)):
+        tree.total[first + branch] = total_of(target, tallies[branch])
+        tree.share[first + branch] = search.shares[branch]
+
+
+@fused
+def _hand_down(target: Target, rules: Rules, rows: Rows, tree: Tree, visit: Visit, spans: Ints) -> int:
+    """Deal a node's rows to those of its children that need them, and leave the others' spans empty.
+
+    Returns the room that this needs in the lists. If they are shorter, nothing has been dealt.
+    """
+    node, start, stop, depth, whole = visit
+    first, count, splitting = tree.first_child[node], tree.branches[node], 0
+    starts, stops, shares = spans[STARTS], spans[STOPS], tree.share[first : first + count]
     for branch in range(count):
-        child = first + branch
-        tree.total[child], tree.share[child] = total_of(target, split.tallies[branch]), split.shares[branch]
-        tree.branches[child] = 0
-        waiting.depths[child], waiting.counted[child] = waiting.depths[node] + 1, waiting.counted[node]
+        starts[branch] = stops[branch] = 0
+        spans[NEEDS, branch] = target.numeric or _may_split(target, rules, tree, first + branch, depth + 1)
+        splitting += spans[NEEDS, branch]
+    if not splitting:
+        return 0
+    if whole and len(rows.lists) == 1 and tree.test[node] == BELOW:
+        middle = _cut_in_two(rows, start, stop, tree.attribute[node], tree.pivot[node])
+        starts[1], stops[1], starts[0], stops[0] = start, middle, middle, stop
+    else:
+        missing = route(rows, start, stop, tree, node, spans[SIZES])
+        top = lay_out(start, spans[SIZES], missing, shares, starts, stops)
+        if top > len(rows.weights):
+            return top
+        deal_rows(rows, start, stop, shares, starts, stops)
+        deal_sorted(rows, start, stop, shares, starts, stops)
+    for branch in range(count):
+        stops[branch] = stops[branch] if spans[NEEDS, branch] else starts[branch]
+    return 0
 
 
 @fused
-def _deal_out(rows: Rows, tree: Tree, node: int, waiting: Waiting, counted: bool) -> bool:
-    first, last = tree.first_child[node], tree.first_child[node] + tree.branches[node]
-    start, stop = waiting.starts[node], waiting.stops[node]
-    shares, starts, stops = tree.share[first:last], waiting.starts[first:last], waiting.stops[first:last]
-    missing = route(rows, start, stop, tree, node, waiting.sizes)
-    if lay_out(start, waiting.sizes, missing, shares, starts, stops) > len(rows.weights):
-        return False
-    # Countable rows need no sorted lists.
-    partition(unsorted(rows) if counted else rows, start, stop, shares, starts, stops)
-    return True
-
-
-@fused
-def _cut_in_two(column: Floats, span: RowLists, tree: Tree, node: int, waiting: Waiting) -> None:
-    """As `_deal_out`, for rows whose order doesn't matter."""
-    threshold, first, above = tree.pivot[node], tree.first_child[node], np.uint64(0)
+def _cut_in_two(rows: Rows, start: int, stop: int, attribute: int, threshold: float) -> int:
+    """For rows whose order doesn't matter. Returns where those below the threshold, which go last, begin."""
+    span, column, above = rows.lists[0, start:stop], rows.columns[attribute], np.uint64(0)
     for place in range(len(span)):
         row = span[place]
         span[place] = span[above]
         span[above] = row
         above += np.uint64(column[row] >= threshold)
-    middle = waiting.starts[node] + np.int64(above)
-    waiting.starts[first + 1], waiting.stops[first + 1] = waiting.starts[node], middle
-    waiting.starts[first], waiting.stops[first] = middle, waiting.stops[node]
-
-
-@fused
-def _is_pure(tally: Floats, total: float) -> bool:
-    heaviest = 0.0
-    for label in range(len(tally)):
-        heaviest = max(heaviest, tally[label])
-    return total - heaviest < TOLERANCE
-
-
-@fused
-def _scatter_of(target: Target, spare: Floats, span: RowLists, weight_of: Floats) -> float:
-    clear(spare)
-    add_all(target, spare[0], span, weight_of)
-    return scatter(spare[0])
-
-
-@fused
-def _heavy_branches(target: Target, tallies: Floats, least: float) -> int:
-    heavy = 0
-    for branch in range(len(tallies)):
-        heavy += total_of(target, tallies[branch]) >= least
-    return heavy
+    return start + int(np.int64(above))

@@ -3,6 +3,7 @@
 import math
 import re
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,14 +22,20 @@ ESCAPES = str.maketrans(
 )
 
 
+_hashes: WeakKeyDictionary[Dataset, dict[tuple[int, Line], int]] = WeakKeyDictionary()
+"""Kept for as long as the dataset, since a forest's folds draw the same instances again and again."""
+
+
 class Seeder:
     def __init__(self, data: Dataset, line: Line) -> None:
-        self._data, self._line = data, line
+        self._data, self._line, self._hashes = data, line, _hashes.setdefault(data, {})
 
     def generator(self, rows: Ints, seed: int) -> Ints:
-        row = rows[next_int(seeded(seed), len(rows))]
-        text = ",".join(map(self._text, self._data.attributes, self._data.values[row].tolist()))
-        return seeded(_java_hash(np.frombuffer(text.encode("utf-16-le"), np.uint16)) + seed)
+        row = rows.item(next_int(seeded(seed), len(rows)))
+        if (row, self._line) not in self._hashes:
+            text = ",".join(map(self._text, self._data.attributes, self._data.values[row].tolist()))
+            self._hashes[row, self._line] = _java_hash(np.frombuffer(text.encode("utf-16-le"), np.uint16))
+        return seeded(self._hashes[row, self._line] + seed)
 
     def _text(self, attribute: Attribute, value: float) -> str:
         if math.isnan(value):

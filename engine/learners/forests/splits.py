@@ -1,14 +1,24 @@
-"""The gain from splitting a node's rows on one attribute: in information, or in scatter removed."""
+"""The gain from splitting a node's rows on one attribute: in information, or in scatter removed.
+
+Each split is first estimated from the rows whose value is known. Sharing out the others only dilutes a
+gain, so one that is sure to be short of `needed` is given as 0 and never measured.
+"""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.kernel import fused, lean
-from engine.learners.forests.counting import Counter, Places, line_up, score_cuts, settle_cut
-from engine.learners.forests.sweep import between, cut_by_entropy, cut_by_scatter
+from engine.arrays import Floats
+from engine.kernel import fused, inlined
+from engine.learners.forests.sweep import (
+    between,
+    cut_by_scatter,
+    margin_for,
+    may_remove_scatter,
+    promising_runs,
+    settle_cut,
+)
 from engine.learners.forests.tallies import (
     SQUARES,
     SUM,
@@ -18,128 +28,127 @@ from engine.learners.forests.tallies import (
     add_all,
     class_entropy,
     clear,
+    copy_present,
     impurity,
     scatter,
+    tally_labels,
     total_of,
 )
-from engine.learners.trees.entropy import LN2
-from engine.learners.trees.rows import RowLists
-
-MARGIN = 1e-8
-"""Far more than the rounding error of a counted cut's score, in bits of gain."""
+from engine.learners.trees.entropy import near_x_log_x_of_each
+from engine.learners.trees.rows import Counts, RowLists, known_rows
+from engine.learners.trees.runs import Runs, new_runs
 
 
-class Split(NamedTuple):
+class Trial(NamedTuple):
     """A split being judged. It has room for the attribute with the most branches."""
 
     tallies: Floats
     shares: Floats
     """The part of the known weight that takes each branch. A row with a missing value divides likewise."""
+    own: Floats
+    """The tally of the node's own rows, if their class is numeric or their weights are whole."""
     moving: Floats
     """Two tallies to work in."""
-    room: Floats
+    runs: Runs
 
 
-def split_for(branches: int, width: int, room: Floats) -> Split:
-    return Split(np.zeros((branches, width)), np.zeros(branches), np.zeros((2, width)), room)
+@inlined
+def new_trial(rows: int, branches: int, width: int) -> Trial:
+    runs = new_runs(max(rows, (branches + 1) * (width + 1) // 4), width)
+    return Trial(
+        np.zeros((branches + 1, width)), np.zeros(branches), np.zeros((1, width)), np.zeros((2, width)), runs
+    )
 
 
 @fused
 def judge_labels(
-    target: Target,
-    split: Split,
-    column: Floats,
-    branches: int,
-    rows: RowLists,
-    weight_of: Floats,
-    recounts: bool,
-) -> float:
-    """The gain from a branch for each label."""
-    tallies, first_missing = split.tallies[:branches], len(rows)
-    clear(tallies)
-    for place in range(len(rows)):
-        label = column[rows[place]]
-        if math.isnan(label):
-            first_missing = min(first_missing, place)
-        else:
-            add(target, tallies[np.uint32(label)], rows[place], weight_of[rows[place]])
-    whole = split.moving[1]
+    target: Target, trial: Trial, codes: Counts, branches: int, rows: RowLists, weight_of: Floats,
+    recounts: bool, prior: float, needed: float,
+) -> float:  # fmt: skip
+    """The gain from a branch for each label. Whole weights need the node's `prior`, and find no shares."""
+    tally_labels(target, codes, rows, weight_of, trial.tallies[: branches + 1])
+    tallies, whole = trial.tallies[:branches], trial.moving[1]
+    if target.whole:
+        return prior - impurity(target, tallies)
+    if not (target.numeric or _may_inform(target, tallies, trial.runs.masses, needed)):
+        return 0.0
     for moment in range(target.width if target.numeric else 0):
         whole[moment] = 0.0
         for branch in range(branches):
             whole[moment] += tallies[branch, moment]
-    if _find_shares(target, tallies, split.shares) == 1 and not target.numeric:
+    if find_shares(target, tallies, trial.shares) == 1 and not target.numeric:
         return 0.0
-    for place in range(first_missing, len(rows)):
-        if recounts or math.isnan(column[rows[place]]):
-            _share_out(target, tallies, split.shares, whole, rows[place], weight_of[rows[place]])
+    sharing = False
+    for row in rows:
+        sharing = codes[row] == branches or (sharing and recounts)
+        if sharing:
+            _share_out(target, tallies, trial.shares, whole, row, weight_of[row])
     return _gain(target, tallies, whole)
 
 
 @fused
-def judge_sorted(
-    target: Target, split: Split, column: Floats, rows: RowLists, weight_of: Floats, needed: float
-) -> tuple[float, float]:
-    """The gain and threshold of the best cut of rows that are in order, with missing values last.
+def _may_inform(target: Target, tallies: Floats, masses: Floats, needed: float) -> bool:
+    """Lists the tallies' cells and their total, whose x·ln x add to the gain, and then their margins."""
+    branches, kinds, total = len(tallies), len(target.present), 0.0
+    cells = branches * kinds + 1
+    by_branch, by_class = masses[cells:], masses[cells + branches :]
+    for branch in range(branches):
+        by_branch[branch] = total_of(target, tallies[branch])
+        total += by_branch[branch]
+    for kind in range(kinds):
+        by_class[kind] = 0.0
+        for branch in range(branches):
+            masses[kind * branches + branch] = weight = tallies[branch, target.present[kind]]
+            by_class[kind] += weight
+    masses[cells - 1] = total
+    near_x_log_x_of_each(masses, cells + branches + kinds)
+    gain = 0.0
+    for at in range(cells + branches + kinds):
+        gain += masses[at] if at < cells else -masses[at]
+    return gain + margin_for(total) >= needed
 
-    Sharing those out only dilutes a gain, so one that is short of `needed` without them is given as 0.
-    """
-    known = len(rows)
-    while known > 0 and math.isnan(column[rows[known - 1]]):
-        known -= 1
-    tallies, moving = split.tallies[:2], split.moving
-    clear(moving)
-    add_all(target, moving[1], rows[:known], weight_of)
+
+@fused
+def judge_sorted(
+    target: Target, trial: Trial, column: Floats, rows: RowLists, weight_of: Floats, needed: float
+) -> tuple[float, float]:
+    """The gain and threshold of the best cut of rows that are in order, with missing values last."""
+    count = len(rows) if target.whole else known_rows(column, rows)
+    known, tallies, moving = rows[:count], trial.tallies[:2], trial.moving
     if target.numeric:
-        cut = cut_by_scatter(target, column, rows[:known], weight_of, moving, tallies)
+        for moment in range(target.width):
+            moving[1, moment] = trial.own[0, moment]
+        for row in rows[count:]:
+            moving[1, SUM] -= target.values[row] * weight_of[row]
+            moving[1, WEIGHT] -= weight_of[row]
+        runs = int(may_remove_scatter(target, known, weight_of, moving[1], needed))
     else:
-        cut = cut_by_entropy(
-            target, column, rows[:known], weight_of, moving, tallies, split.room, needed, np.bool_(True)
+        runs = promising_runs(target, column, known, weight_of, trial.own[0], trial.runs, needed)
+    if not runs:
+        return 0.0, math.nan
+    clear(moving)
+    if target.whole:
+        copy_present(target, trial.own, moving[1:])
+    else:
+        add_all(target, moving[1], known, weight_of)
+    if target.numeric:
+        cut, gain = cut_by_scatter(target, column, known, weight_of, moving, tallies), 0.0
+    else:
+        cut, gain, _ = settle_cut(
+            target, column, known, weight_of, moving, tallies, trial.runs, runs, needed, np.bool_(True)
         )
         if cut == 0:
             return 0.0, math.nan
-    _find_shares(target, tallies, split.shares)
-    for place in range(known, len(rows)):
-        _share_out(target, tallies, split.shares, moving[1], rows[place], weight_of[rows[place]])
-    gain = _gain(target, tallies, moving[1])
+    if not target.whole:
+        find_shares(target, tallies, trial.shares)
+        for row in rows[count:]:
+            _share_out(target, tallies, trial.shares, moving[1], row, weight_of[row])
+        gain = _gain(target, tallies, moving[1])
     return gain, between(column[rows[cut - 1]], column[rows[cut]]) if cut else math.nan
 
 
 @fused
-def judge_counted(
-    target: Target, split: Split, counter: Counter, places: Places, attribute: int,
-    rows: RowLists, weight_of: Floats, total: float, prior: float, to_beat: float,
-) -> tuple[float, float]:  # fmt: skip
-    """As `judge_sorted`, for countable rows in any order. A gain short of `to_beat` is only estimated."""
-    values, classes, bit = places.values[attribute], places.classes[attribute], total * LN2
-    count = line_up(counter, places.of_row[attribute], rows, weight_of)
-    score = score_cuts(counter, target, values, classes, count)
-    if score < max(to_beat - MARGIN, 2 * MARGIN) * bit:
-        return score / bit, math.nan
-    least, tallies = score - MARGIN * bit, split.tallies[:2]
-    found = settle_cut(counter, target, values, classes, count, least, prior, split.moving, tallies)
-    _find_shares(target, tallies, split.shares)
-    return found
-
-
-@lean
-def countable(target: Target, complete: Bools, rows: RowLists, weight_of: Floats) -> bool:
-    total = 0.0
-    for place in range(len(rows)):
-        weight = weight_of[rows[place]]
-        total += weight
-        if (
-            weight < 1
-            or int(weight) != weight
-            or total >= len(target.whole_logs)
-            or not complete[rows[place]]
-        ):
-            return False
-    return not target.numeric
-
-
-@fused
-def _find_shares(target: Target, tallies: Floats, shares: Floats) -> int:
+def find_shares(target: Target, tallies: Floats, shares: Floats) -> int:
     """Returns the number of branches that have any weight."""
     known, taken = 0.0, 0
     for branch in range(len(tallies)):

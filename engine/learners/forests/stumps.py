@@ -1,150 +1,202 @@
-"""The search for a stump. It tallies the rows that pass its test, fail it, and lack the value."""
+"""The search for a stump.
+
+Weka sorts the rows by each numeric attribute in turn, and the order that this leaves equal values in decides
+how fractions add up. That chain of sorts is slow, so a first search borrows the whole dataset's orders. It
+says whether rounding could matter, and which attributes a second search, with the chain, would need to try.
+"""
 
 import math
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel
-from engine.learners.forests.choice import Sorter, sort_span
-from engine.learners.forests.sweep import cut_by_entropy, cut_by_scatter
-from engine.learners.forests.tallies import Target, add, clear, copy, impurity, total_of
-from engine.learners.trees.entropy import LN2
-from engine.learners.trees.rows import RowLists, sort_by_rank
+from engine.arrays import Bools, Floats, Ints
+from engine.kernel import fused, inner, kernel
+from engine.learners.forests.stump_tests import (
+    FAILS,
+    LACKS,
+    PASSES,
+    ROUNDING,
+    best_label,
+    best_threshold,
+    pool_labels,
+    tally_known,
+)
+from engine.learners.forests.table import Table, most_branches, weights_by_row
+from engine.learners.forests.tallies import (
+    SQUARES,
+    SUM,
+    WEIGHT,
+    Target,
+    add_all,
+    copy,
+    likeliest,
+    tally_labels,
+    total_of,
+    with_classes,
+)
+from engine.learners.trees.orders import new_sorter, sort_span
+from engine.learners.trees.rows import RowLists, known_rows
+from engine.learners.trees.runs import new_runs
 
-PASSES, FAILS, LACKS = 0, 1, 2
-
-
-@kernel
-def chained_orders(columns: Floats, numeric: Ints, rows: RowLists, sorter: Sorter) -> RowLists:
-    """`rows`, and then their order after sorting by each numeric attribute in turn, as Weka does."""
-    orders = np.empty((len(numeric) + 1, len(rows)), np.uint32)
-    for turn in range(len(orders)):
-        for place in range(len(rows)):
-            orders[turn, place] = orders[turn - 1, place] if turn else rows[place]
-        if turn:
-            sort_span(sorter, columns[numeric[turn - 1]], orders[turn])
-    return orders
-
-
-@kernel
-def ranked_orders(ranks: Ints, numeric: Ints, rows: RowLists) -> RowLists:
-    """As `chained_orders` but for the order of equal values, and much quicker."""
-    orders, own_ranks = np.empty((len(numeric) + 1, len(rows)), np.uint32), np.empty(len(rows), np.int64)
-    for place in range(len(rows)):
-        orders[0, place] = rows[place]
-    for turn in range(len(numeric)):
-        for place in range(len(rows)):
-            own_ranks[place] = ranks[numeric[turn], rows[place]]
-        sort_by_rank(own_ranks, orders[turn + 1])
-        for place in range(len(rows)):
-            orders[turn + 1, place] = rows[orders[turn + 1, place]]
-    return orders
+# Where rounding may have made a stump differ from Weka's. Its choice includes each branch's likeliest class.
+NOWHERE, IN_LAST_BITS, IN_CHOICE = range(3)
 
 
 @kernel
 def best_stump(
-    target: Target, columns: Floats, label_counts: Ints, predictors: Ints,
-    orders: RowLists, weight_of: Floats, room: Floats,
-) -> tuple[int, float, Floats, bool]:  # fmt: skip
-    """The attribute, its label or threshold, the tallies, and whether any attribute offered a test.
-
-    If the attribute has no missing values, the last tally is of all the rows.
-    """
-    best, trial, moving = (
-        np.zeros((3, target.width)),
-        np.zeros((3, target.width)),
-        np.zeros((3, target.width)),
+    table: Table, sample: Ints, weights: Floats, candidates: Ints, orders: RowLists, chained: bool
+) -> tuple[int, float, Floats, Ints, int]:
+    """The attribute, its label or threshold, the answers, the attributes that came near it, and the doubt."""
+    width, rows, weight_of = (
+        table.target.width,
+        sample.astype(np.uint32),
+        weights_by_row(table, sample, weights),
     )
-    whole = np.zeros((1, target.width))
-    least, chosen, chosen_pivot, turn = math.inf, -1, 0.0, 0
-    for attribute in predictors:
-        column, rows = columns[attribute], orders[turn]
-        if label_counts[attribute]:
-            by_label = np.zeros((label_counts[attribute], target.width))
-            known = _tally_labels(target, column, rows, weight_of, by_label, moving)
+    drawn, merged, whole = _merged(table, rows, weights)
+    target = with_classes(table.target, table.target.present, whole)
+    best, trial, moving, everything = (
+        np.zeros((3, width)),
+        np.zeros((3, width)),
+        np.zeros((3, width)),
+        np.zeros((3, width)),
+    )
+    known, by_label = np.empty((1, width)), np.empty((most_branches(table) + 1, width))
+    runs, borrowed, lefts = (
+        new_runs(len(rows), width),
+        np.empty(len(rows) + 1, np.uint32),
+        np.empty(len(candidates)),
+    )
+    add_all(target, everything[FAILS], rows, weight_of)
+    least, chosen, chosen_pivot, close, sorts = math.inf, -1, 0.0, True, False
+    for place, attribute in enumerate(candidates):
+        column, labels, turn = (
+            table.columns[attribute],
+            table.label_counts[attribute],
+            _turn(table, attribute, chained),
+        )
+        before, sorts = orders[turn] if chained else rows, sorts or not labels
+        if labels:
+            tally_labels(target, table.codes[attribute], before, weight_of, by_label[: labels + 1])
+            pool_labels(by_label[: labels + 1], moving)
+            copy(moving[FAILS:LACKS], known)
+            left, pivot, near = best_label(target, by_label[:labels], known[0], moving, trial)
         else:
-            known = _tally_numbers(target, column, rows, weight_of, moving)
-        copy(moving[FAILS:LACKS], whole)
-        if label_counts[attribute]:
-            left, pivot = _best_label(target, by_label, whole, moving, trial)
-        else:
-            turn += 1
-            left, pivot = _best_threshold(
-                target, column, orders[turn, :known], weight_of, moving, trial, room, least
-            )
+            order = orders[turn + 1] if chained else borrowed[: _borrow(orders[turn], drawn, borrowed)]
+            if chained or math.isnan(column[order[-1]]):
+                tally_known(target, column, before, weight_of, moving)
+            else:
+                copy(everything, moving)
+            copy(moving[FAILS:LACKS], known)
+            order, weighed = order[: known_rows(column, order)], weight_of if chained else merged
+            left, pivot, near = best_threshold(target, column, order, weighed, moving, trial, runs, least)
+        lefts[place] = left
         if left < least or chosen < 0:
-            least, chosen, chosen_pivot = left, attribute, pivot
+            least, chosen, chosen_pivot, close = left, attribute, pivot, near
             copy(trial, best)
-            if known == len(rows):
-                copy(whole, best[LACKS:])
-    return chosen, chosen_pivot, best, least < math.inf
+            if not _any_missing(column, rows):
+                copy(known, best[LACKS:])
+    rivals = _rivals(
+        candidates, lefts, least + ROUNDING * (everything[FAILS, SQUARES] if target.numeric else 1.0)
+    )
+    doubt = NOWHERE
+    if sorts and not whole:
+        doubt = (
+            IN_CHOICE
+            if target.numeric or close or len(rivals) > 1 or _undecided(target, best)
+            else IN_LAST_BITS
+        )
+    return chosen, chosen_pivot, _answers(target, best, everything[FAILS], least < math.inf), rivals, doubt
 
 
-@fused
-def _tally_labels(
-    target: Target, column: Floats, rows: RowLists, weight_of: Floats, by_label: Floats, moving: Floats
-) -> int:
-    clear(moving)
-    known = 0
+@kernel
+def extend_chain(columns: Floats, attributes: Ints, chain: RowLists) -> None:
+    """Each order after the first becomes the one before it, sorted by the next of `attributes`."""
+    sorter = new_sorter(chain.shape[1])
+    for turn, attribute in enumerate(attributes):
+        for place in range(chain.shape[1]):
+            chain[turn + 1, place] = chain[turn, place]
+        sort_span(sorter, columns[attribute], chain[turn + 1])
+
+
+@kernel
+def stump_answers(values: Floats, column: int, nominal: bool, pivot: float, answers: Floats) -> Floats:
+    result = np.empty((len(values), answers.shape[1]))
+    for row in range(len(values)):
+        value = values[row, column]
+        branch = LACKS if math.isnan(value) else int(value != pivot if nominal else value > pivot)
+        for cell in range(answers.shape[1]):
+            result[row, cell] = answers[np.uint64(branch), cell]
+    return result
+
+
+@inner
+def _merged(table: Table, rows: RowLists, weights: Floats) -> tuple[Bools, Floats, bool]:
+    """Whether each of the table's rows is among these, its weight with its copies', and if all are whole."""
+    drawn, merged = np.zeros(len(table.complete), np.bool_), np.zeros(len(table.complete))
+    total, whole = 0.0, not table.target.numeric
     for place in range(len(rows)):
-        row = rows[place]
-        if math.isnan(column[row]):
-            add(target, moving[LACKS], row, weight_of[row])
-        else:
-            add(target, by_label[np.uint32(column[row])], row, weight_of[row])
-            known += 1
-    for label in range(len(by_label)):
-        for cell in range(target.width):
-            moving[FAILS, cell] += by_label[label, cell]
-    return known
+        drawn[rows[place]] = True
+        merged[rows[place]] += weights[place]
+        total, whole = total + weights[place], whole & (weights[place] == np.floor(weights[place]))
+    return drawn, merged, whole and total < len(table.target.whole_logs)
 
 
 @fused
-def _tally_numbers(target: Target, column: Floats, rows: RowLists, weight_of: Floats, moving: Floats) -> int:
-    clear(moving)
-    known = 0
+def _turn(table: Table, attribute: int, chained: bool) -> int:
+    """How many numeric attributes come before this one. A chain doesn't sort by the class."""
+    turn = 0
+    for other in range(attribute):
+        turn += table.label_counts[other] == 0
+    return turn - (chained and table.target.numeric and table.class_column < attribute)
+
+
+@fused
+def _borrow(order: RowLists, drawn: Bools, into: RowLists) -> int:
+    count = np.uint64(0)
+    for place in range(len(order)):
+        into[count] = row = order[place]
+        count += np.uint64(drawn[row])
+    return int(np.int64(count))
+
+
+@fused
+def _any_missing(column: Floats, rows: RowLists) -> bool:
+    missing = False
     for place in range(len(rows)):
-        row = rows[place]
-        missing = math.isnan(column[row])
-        add(target, moving[LACKS if missing else FAILS], row, weight_of[row])
-        known += not missing
-    return known
+        missing |= math.isnan(column[rows[place]])
+    return missing
+
+
+@inner
+def _rivals(candidates: Ints, lefts: Floats, most: float) -> Ints:
+    rivals, count = np.empty(len(candidates), np.int64), 0
+    for place in range(len(candidates)):
+        rivals[count] = candidates[place]
+        count += not lefts[place] > most
+    return rivals[:count]
 
 
 @fused
-def _best_label(
-    target: Target, by_label: Floats, whole: Floats, moving: Floats, best: Floats
-) -> tuple[float, float]:
-    least, chosen = math.inf, 0.0
-    for label in range(len(by_label)):
-        for cell in range(target.width):
-            moving[PASSES, cell] = by_label[label, cell]
-            moving[FAILS, cell] = whole[0, cell] - by_label[label, cell]
-        left = impurity(target, moving)
-        if left < least:
-            least, chosen = left, float(label)
-            copy(moving, best)
-    return least, chosen
+def _undecided(target: Target, tallies: Floats) -> bool:
+    """Whether any branch's likeliest class leads by no more than rounding might account for."""
+    lead, contenders = ROUNDING * (total_of(target, tallies[PASSES]) + total_of(target, tallies[FAILS])), 0
+    for tally in tallies:
+        most = tally[likeliest(tally, 0.0)]
+        for weight in tally:
+            contenders += weight >= most - lead
+    return contenders > len(tallies)
 
 
-@fused
-def _best_threshold(
-    target: Target,
-    column: Floats,
-    rows: RowLists,
-    weight_of: Floats,
-    moving: Floats,
-    best: Floats,
-    room: Floats,
-    to_beat: float,
-) -> tuple[float, float]:
-    if target.numeric:
-        cut = cut_by_scatter(target, column, rows, weight_of, moving, best)
-    else:
-        weight = total_of(target, moving[FAILS]) + total_of(target, moving[LACKS])
-        needed = (impurity(target, moving) - to_beat) * weight * LN2
-        cut = cut_by_entropy(target, column, rows, weight_of, moving, best, room, needed, np.bool_(False))
-    if cut == 0:
-        return math.inf, 0.0
-    return impurity(target, best), (column[rows[cut - 1]] + column[rows[cut]]) / 2
+@inner
+def _answers(target: Target, tallies: Floats, everything: Floats, found: bool) -> Floats:
+    """An empty branch has the mean of all the rows, or the probabilities of those that lack the value."""
+    answers = np.zeros((len(tallies), 1 if target.numeric else target.width))
+    for branch in range(len(tallies)):
+        if not target.numeric:
+            tally = tallies[branch if total_of(target, tallies[branch]) else LACKS]
+            for label in range(target.width if total_of(target, tally) else 0):
+                answers[branch, label] = tally[label] / total_of(target, tally)
+        elif found:  # If no attribute offers a test, Weka predicts 0 and not the mean.
+            tally = tallies[branch] if tallies[branch, WEIGHT] > 0 else everything
+            answers[branch, 0] = tally[SUM] / tally[WEIGHT]
+    return answers

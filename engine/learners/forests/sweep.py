@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from engine.arrays import Floats
-from engine.kernel import fused, lean
+from engine.kernel import fused, kernel, lean
 from engine.learners.forests.tallies import (
     SQUARES,
     SUM,
@@ -19,78 +19,145 @@ from engine.learners.forests.tallies import (
     copy_present,
     impurity,
     scatter,
-    total_of,
 )
-from engine.learners.trees.entropy import near_x_log_x
 from engine.learners.trees.rows import RowLists
+from engine.learners.trees.runs import Runs, find_runs, new_runs, score_runs, score_whole_runs
 
 
-def sweep_room(rows: int, classes: int) -> Floats:
-    return np.empty(4 * rows + classes + 1)
+@kernel
+def sweep_room(rows: int, classes: int) -> Runs:
+    return new_runs(rows, classes)
 
 
 @lean
 def cut_by_entropy(
     target: Target, column: Floats, rows: RowLists, weight_of: Floats,
-    moving: Floats, best: Floats, room: Floats, needed: float, by_gain: np.bool_,
+    moving: Floats, best: Floats, runs: Runs, needed: float, by_gain: np.bool_,
 ) -> int:  # fmt: skip
-    """No cut comes back if its gain, in nats times weight, is sure to be less than `needed`.
-
-    Cuts are compared `by_gain`, or else by the entropy that they leave. The two round differently.
-    """
-    top = _estimate(target, column, rows, weight_of, moving, best, room)
-    margin = 1e-5 + 1e-7 * total_of(target, moving[1])  # far more than an estimate's error
+    """No cut need come back if its gain, in nats times weight, is less than `needed`."""
     copy_present(target, moving, best)
-    if top + margin < needed:
-        return 0
-    prior = class_entropy(target, moving) if by_gain else 0.0
-    most, cut, moved = -math.inf, 0, np.uint64(0)
-    for place in range(len(rows) - 1):
-        if room[place] < top - margin:
-            continue
-        while moved <= np.uint64(place):
-            moving[0, target.classes[rows[moved]]] += weight_of[rows[moved]]
-            moving[1, target.classes[rows[moved]]] -= weight_of[rows[moved]]
-            moved += np.uint64(1)
-        gain = prior - impurity(target, moving)
-        if gain > most:
-            most, cut = gain, place + 1
-            copy_present(target, moving, best)
-    return cut
+    count = promising_runs(target, column, rows, weight_of, moving[1], runs, needed)
+    return settle_cut(target, column, rows, weight_of, moving, best, runs, count, needed, by_gain)[0]
 
 
 @fused
-def _estimate(
+def promising_runs(
     target: Target, column: Floats, rows: RowLists, weight_of: Floats,
-    moving: Floats, spare: Floats, room: Floats,
-) -> float:  # fmt: skip
-    """Leave in `room` nearly the gain of the cut after each row, and return the greatest.
+    totals: Floats, runs: Runs, needed: float,
+) -> int:  # fmt: skip
+    """Score the rows' runs and count them, or return 0 if no cut can gain `needed`.
 
-    Moving a row changes four weights. They are listed first, so that vector instructions take their logs.
+    `totals` is the rows' tally, which is read only if their weights are whole.
     """
-    total, passed, end = total_of(target, moving[1]), 0.0, 4 * len(rows)
-    for index, label in enumerate(target.present):
-        spare[0, label], room[end + 1 + index] = 0.0, moving[1, label]
-    room[end] = total
-    for place in range(len(rows)):
-        label, weight = target.classes[rows[place]], weight_of[rows[place]]
-        spare[0, label] = left = spare[0, label] + weight
-        passed += weight
-        room[4 * place], room[4 * place + 1] = left, moving[1, label] - left
-        room[4 * place + 2], room[4 * place + 3] = passed, total - passed
-    for cell in range(end + 1 + len(target.present)):
-        room[cell] = near_x_log_x(room[cell])
-    for index, label in enumerate(target.present):
-        spare[0, label] = room[end + 1 + index]
-    running, top = room[end], 0.0
+    if len(rows) < 2 or column[rows[0]] == column[rows[-1]]:
+        return 0
+    count = find_runs(runs, rows, target.classes, weight_of)
+    if target.whole:
+        top = score_whole_runs(runs, count, target.present, totals, target.whole_logs)
+    else:
+        top = score_runs(runs, count, target.present)
+    return count if top + margin_for(runs.passed[count]) >= needed else 0
+
+
+@fused
+def margin_for(weight: float) -> float:
+    """Far more than the error in an estimate of the gain on this weight of rows."""
+    return 1e-5 + 1e-7 * weight
+
+
+@lean
+def settle_cut(
+    target: Target, column: Floats, rows: RowLists, weight_of: Floats,
+    moving: Floats, best: Floats, runs: Runs, count: int, needed: float, by_gain: np.bool_,
+) -> tuple[int, float, int]:  # fmt: skip
+    """Measure the cuts that the runs can't rule out. Returns the best, its gain and how many there were.
+
+    They are compared `by_gain`, or else by the entropy that they leave. The two round differently.
+    """
+    least = max(needed, _within_reach(column, rows, runs, count)) - margin_for(runs.passed[count])
+    prior = class_entropy(target, moving) if by_gain else 0.0
+    most, cut, measured, moved = -math.inf, 0, 0, 0
+    for run in range(count):
+        before, after = runs.gains[run], runs.gains[run + 1]
+        if max(before, after) < least:
+            continue
+        _move_runs(target, rows, weight_of, runs, moved, run, moving)
+        label, weight, passed, moved = (
+            runs.labels[run + 1],
+            runs.passed[run + 1] - runs.passed[run],
+            0.0,
+            run + 1,
+        )
+        for place in range(runs.stops[run], min(runs.stops[run + 1], len(rows) - 1)):
+            _move(moving, label, weight_of[rows[place]])
+            passed += weight_of[rows[place]]
+            if (before + (after - before) * (passed / weight) if passed < weight else after) < least:
+                continue
+            if _is_cut(column, rows, place + 1):
+                gain, measured = prior - impurity(target, moving), measured + 1
+                if gain > most:
+                    most, cut = gain, place + 1
+                    copy_present(target, moving, best)
+    return cut, most, measured
+
+
+@fused
+def _within_reach(column: Floats, rows: RowLists, runs: Runs, count: int) -> float:
+    """A gain that some cut is sure to make. That is most often the highest, unless it parts equal values."""
+    gains, peak, top = runs.gains[:count], 0, 0.0
+    for run in range(count):
+        peak, top = (run, gains[run]) if gains[run] > top else (peak, top)
+    if peak and _is_cut(column, rows, runs.stops[peak]):
+        return top
+    top = 0.0
+    for run in range(1, count):
+        gain = gains[run] * _is_cut(column, rows, runs.stops[run])
+        top = gain if gain > top else top
+    return top
+
+
+@fused
+def _is_cut(column: Floats, rows: RowLists, cut: int) -> bool:
+    return bool(column[rows[cut - 1]] < column[rows[cut]])
+
+
+@fused
+def _move_runs(
+    target: Target, rows: RowLists, weight_of: Floats, runs: Runs, start: int, stop: int, moving: Floats
+) -> None:
+    if target.whole:
+        for run in range(np.uint64(start), np.uint64(stop)):
+            ahead = run + np.uint64(1)
+            _move(moving, runs.labels[ahead], runs.passed[ahead] - runs.passed[run])
+        return
+    for row in rows[runs.stops[start] : runs.stops[stop]]:
+        _move(moving, target.classes[row], weight_of[row])
+
+
+@fused
+def _move(moving: Floats, label: int, weight: float) -> None:
+    moving[0, label] += weight
+    moving[1, label] -= weight
+
+
+@fused
+def may_remove_scatter(
+    target: Target, rows: RowLists, weight_of: Floats, tally: Floats, needed: float
+) -> bool:
+    """False if no cut can remove `needed`. It divides nothing, so it is quick. `tally` may be rough."""
+    total, mean = tally[WEIGHT], tally[SUM] / tally[WEIGHT]
+    least = (needed - 1e-7 * tally[SQUARES]) / total
+    if not (len(rows) and least > 0 and weight_of[rows[-1]] > 1e-6 * total):
+        return True
+    left = excess = top = 0.0
     for place in range(len(rows) - 1):
-        label, term = target.classes[rows[place]], room[4 * place] + room[4 * place + 1]
-        running += term - spare[0, label]
-        spare[0, label] = term
-        score = running - (room[4 * place + 2] + room[4 * place + 3])
-        room[place] = score = score if column[rows[place]] < column[rows[place + 1]] else -math.inf
-        top = score if score > top else top
-    return float(top)
+        weight = weight_of[rows[place]]
+        left += weight
+        excess += (target.values[rows[place]] - mean) * weight
+        # A cut removes excess² · total / (left · right).
+        lead = excess * excess - least * left * (total - left)
+        top = lead if lead > top else top
+    return top > 0
 
 
 @lean

@@ -7,18 +7,13 @@ and then rounding chooses between them, so the order of every sum and product he
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats
 from engine.data.dataset import Dataset
-from engine.errors import EngineError
 from engine.kernel import fused, inlined, kernel
 from engine.learners.trees.entropy import LN2, x_log_x, x_log_x_table
 from engine.learners.trees.flat import TOLERANCE
-from engine.learners.trees.rows import RowLists
-
-Counts = NDArray[np.uint32]
-"""Unsigned, since numba checks every signed index for being negative."""
+from engine.learners.trees.rows import Counts, RowLists
 
 SUM, SQUARES, WEIGHT = 0, 1, 2
 
@@ -35,29 +30,18 @@ class Target(NamedTuple):
     """The cells of a tally that are in use. Absent classes add exactly nothing to a sum, and are skipped."""
     whole_logs: Floats
     """x ln x for the whole numbers up to the total weight, or a limit."""
+    whole: bool
+    """Whether the class is nominal and every weight is whole, with a total that is in `whole_logs`."""
 
 
 def target_of(data: Dataset) -> Target:
-    numeric = data.class_attribute.is_numeric
+    numeric, total = data.class_attribute.is_numeric, data.weights.sum()
     classes = np.zeros(len(data)) if numeric else np.fmax(data.targets, 0)
     width = 3 if numeric else data.class_count
-    heaviest = max(len(data), min(data.weights.sum(), 16 * len(data)))
-    return Target(
-        numeric,
-        data.targets,
-        classes.astype(np.uint32),
-        width,
-        np.arange(width, dtype=np.uint32),
-        x_log_x_table(int(heaviest)),
-    )
-
-
-def predictors(data: Dataset) -> Ints:
-    """The attributes that a tree may test."""
-    for attribute in data.attributes:
-        if attribute.type == "string":
-            raise EngineError(f"A tree can't use the string attribute {attribute.name!r}. Remove it first.")
-    return np.array([each for each in range(len(data.attributes)) if each != data.class_column], np.int64)
+    logs = x_log_x_table(int(max(len(data), min(total, 16 * len(data)))))
+    whole = not numeric and bool(total < len(logs) and (data.weights == np.rint(data.weights)).all())
+    present = np.arange(width, dtype=np.uint32)
+    return Target(numeric, data.targets, classes.astype(np.uint32), width, present, logs, whole)
 
 
 @kernel
@@ -74,14 +58,19 @@ def proportions(weights: Floats) -> Floats:
 
 
 @inlined
-def narrowed(target: Target, tally: Floats, room: Counts) -> Target:
+def narrowed(target: Target, tally: Floats, whole: bool, room: Counts) -> Target:
     """`target` for a group of instances that has this tally."""
     count = 0
     for label in range(len(tally)):
         room[count] = label
         count += target.numeric or tally[label] != 0
+    return with_classes(target, room[:count], whole)
+
+
+@inlined
+def with_classes(target: Target, present: Counts, whole: bool) -> Target:
     return Target(
-        target.numeric, target.values, target.classes, target.width, room[:count], target.whole_logs
+        target.numeric, target.values, target.classes, target.width, present, target.whole_logs, whole
     )
 
 
@@ -113,6 +102,18 @@ def add_all(target: Target, tally: Floats, rows: RowLists, weight_of: Floats) ->
 
 
 @fused
+def tally_labels(target: Target, codes: Counts, rows: RowLists, weight_of: Floats, tallies: Floats) -> None:
+    """A tally for each label of a nominal attribute, and last one for the rows that lack its value."""
+    clear(tallies)
+    if target.numeric:
+        for place in range(len(rows)):
+            add(target, tallies[codes[rows[place]]], rows[place], weight_of[rows[place]])
+        return
+    for place in range(len(rows)):
+        tallies[codes[rows[place]], target.classes[rows[place]]] += weight_of[rows[place]]
+
+
+@fused
 def total_of(target: Target, tally: Floats) -> float:
     if target.numeric:
         return float(tally[WEIGHT])
@@ -129,6 +130,12 @@ def scatter(tally: Floats) -> float:
 
 
 @fused
+def _term(target: Target, weight: float) -> float:
+    logs = target.whole_logs
+    return float(logs[np.uint64(np.int64(weight))]) if target.whole else x_log_x(logs, weight)
+
+
+@fused
 def impurity(target: Target, tallies: Floats) -> float:
     """What a split leaves unexplained: the class's entropy given the branch, or the branches' scatter."""
     result = total = 0.0
@@ -138,9 +145,9 @@ def impurity(target: Target, tallies: Floats) -> float:
             continue
         weight = 0.0
         for label in target.present:
-            result += x_log_x(target.whole_logs, tallies[branch, label])
+            result += _term(target, tallies[branch, label])
             weight += tallies[branch, label]
-        result -= x_log_x(target.whole_logs, weight)
+        result -= _term(target, weight)
         total += weight
     if target.numeric:
         return result
@@ -155,9 +162,9 @@ def class_entropy(target: Target, tallies: Floats) -> float:
         weight = 0.0
         for branch in range(len(tallies)):
             weight += tallies[branch, label]
-        result -= x_log_x(target.whole_logs, weight)
+        result -= _term(target, weight)
         total += weight
-    return 0.0 if abs(total) < TOLERANCE else (result + x_log_x(target.whole_logs, total)) / (total * LN2)
+    return 0.0 if abs(total) < TOLERANCE else (result + _term(target, total)) / (total * LN2)
 
 
 @fused

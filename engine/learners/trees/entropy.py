@@ -67,7 +67,9 @@ def near_x_log_x(x: float) -> float:
 
 
 @fused
-def near_x_log_x_of_each(xs: Floats, count: int, terms: Floats) -> None:
-    """Works in whole vectors, since a leftover costs as much as one, so both need `LANES` cells to spare."""
+def near_x_log_x_of_each(xs: Floats, count: int) -> None:
+    """In place, and in whole vectors since a leftover costs as much as one. It spoils up to `LANES` more."""
+    for at in range(count, count + LANES):
+        xs[np.uint64(at)] = 0.0
     for at in range((count + LANES - 1) // LANES * LANES):
-        terms[at] = near_x_log_x(xs[at])
+        xs[at] = near_x_log_x(xs[at])

@@ -1,6 +1,6 @@
 """A tree as parallel arrays, with a cell for each node. The root is node 0, and siblings are adjacent."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,6 +36,10 @@ class Tree(NamedTuple):
     """The weight of the rows that reach this node."""
     counts: Floats
     """A row for each node: the weight of each class, or whatever else the learner keeps."""
+
+
+Shape = Any
+"""A `Tree`, or an array of records with the same names for its tests and children. Kernels read either."""
 
 
 @kernel

@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.kernel import fused, lean
 from engine.learners.trees.flat import MISSING
-from engine.learners.trees.rows import Rows
+from engine.learners.trees.rows import RowLists, Rows
 
 
 @fused
@@ -31,10 +31,10 @@ def partition(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, s
 @fused
 def deal_rows(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, stops: Ints) -> None:
     """The first half of `partition`: list 0 and its weights."""
-    count = _lift(rows, 0, start, stop)
+    _copy(rows.lists[0, start:stop], rows.spare)
     for branch in range(len(shares)):
         stops[branch] = starts[branch]
-    for at in range(np.uint64(count)):
+    for at in range(np.uint64(stop - start)):
         row = rows.spare[at]
         taken = rows.branch_of[row]
         if taken != MISSING:
@@ -53,23 +53,17 @@ def deal_rows(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, s
 def deal_sorted(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, stops: Ints) -> None:
     """The second half: the sorted lists. One of two children is passed over if its span has been emptied."""
     for each in range(1, len(rows.lists)):
-        count = _lift(rows, each, start, stop)
-        if len(shares) > 2:
-            _deal(rows, each, count, shares, starts, stops)
-            continue
-        for branch in range(len(shares)):
-            _sieve(
-                rows, each, branch, MISSING if shares[branch] > 0 else branch, starts[branch], stops[branch]
-            )
+        if len(shares) == 2 and shares[0] > 0 and shares[1] > 0:
+            _halve(rows, rows.lists[each], start, stop, starts, stops)
+        else:
+            _copy(rows.lists[each, start:stop], rows.spare)
+            _deal(rows, each, stop - start, shares, starts, stops)
 
 
 @fused
-def _lift(rows: Rows, each: int, start: int, stop: int) -> int:
-    """Copy a span out of the way of its children."""
-    span, spare = rows.lists[each, start:stop], rows.spare
-    for at in range(len(span)):
-        spare[at] = span[at]
-    return stop - start
+def _copy(source: RowLists, into: RowLists) -> None:
+    for at in range(len(source)):
+        into[at] = source[at]
 
 
 @fused
@@ -90,10 +84,14 @@ def _deal(rows: Rows, each: int, count: int, shares: Floats, starts: Ints, curso
 
 
 @fused
-def _sieve(rows: Rows, each: int, branch: int, also: int, start: int, stop: int) -> None:
-    """Fill a child's span with the rows that take `branch` or `also`, with no jump that depends on a row."""
-    at, place = np.uint64(0), np.uint64(start)
-    while place < np.uint64(stop):
-        rows.lists[each, place] = row = rows.spare[at]
-        place += np.uint64((rows.branch_of[row] == branch) | (rows.branch_of[row] == also))
-        at += np.uint64(1)
+def _halve(rows: Rows, order: RowLists, start: int, stop: int, starts: Ints, stops: Ints) -> None:
+    """Each row is written for both children and kept by those that it goes to, so no jump depends on it."""
+    lower, upper = rows.spare, rows.spare[stop - start + 1 :]
+    lowers = uppers = np.uint64(0)
+    for at in range(np.uint64(start), np.uint64(stop)):
+        lower[lowers] = upper[uppers] = row = order[at]
+        taken = rows.branch_of[row]
+        lowers += np.uint64(taken != 1)
+        uppers += np.uint64(taken != 0)
+    _copy(lower[: stops[0] - starts[0]], order[starts[0] :])
+    _copy(upper[: stops[1] - starts[1]], order[starts[1] :])

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.data.ordering import Borrowed, borrow_orders
 from engine.data.ordering import RowLists as RowLists
-from engine.data.ordering import sort_by_rank as sort_by_rank
-from engine.kernel import fused, inlined, inner, kernel
+from engine.kernel import fused, inlined, inner
 from engine.learners.trees.flat import MISSING, Tree, branch_taken
+
+Counts = NDArray[np.uint32]
+"""Unsigned, since numba checks every signed index for being negative."""
 
 
 class Rows(NamedTuple):
@@ -31,6 +33,7 @@ class Rows(NamedTuple):
     branch_of: NDArray[np.int32]
     """For each row its branch in the node last routed."""
     spare: RowLists
+    """Room for twice the rows, and a cell more for each half."""
 
 
 @inner
@@ -50,7 +53,7 @@ def root_rows(values: Floats, borrowed: Borrowed, weights: Floats, label_counts:
         np.empty((width, count)),
         np.empty(count),
         np.empty(count, np.int32),
-        np.empty(count + 1, np.uint32),
+        np.empty(2 * count + 2, np.uint32),
     )
     for row in range(count):
         rows.lists[0, row] = row
@@ -91,7 +94,16 @@ def known_stop(rows: Rows, attribute: int, start: int, stop: int) -> int:
     return stop
 
 
-@kernel
+@fused
+def known_rows(column: Floats, order: RowLists) -> int:
+    """How many of these rows, which are in order, come before the missing values."""
+    count = len(order)
+    while count > 0 and np.isnan(column[order[count - 1]]):
+        count -= 1
+    return count
+
+
+@fused
 def route(rows: Rows, start: int, stop: int, tree: Tree, node: int, sizes: Ints) -> int:
     """Find each row's branch, count each branch's rows in `sizes`, and return how many have none."""
     attribute, test, pivot = tree.attribute[node], tree.test[node], tree.pivot[node]

@@ -58,7 +58,7 @@ def test_every_node_takes_the_best_cut(scheme, classes, unit):
     rng = np.random.default_rng(classes)
     values = np.column_stack((rng.integers(6, size=(60, 3)), rng.integers(classes, size=60)))
     data = table(values, classes, rng.integers(1, 4, size=60) * unit)
-    tree = parse_scheme(scheme).fit(data).nodes
+    tree = parse_scheme(scheme).fit(data).nodes.view(np.recarray)
     waiting = [(0, np.arange(60))]
     for node, rows in waiting:
         found = gains(data, rows)
@@ -131,5 +131,5 @@ def test_trees_asked_together_answer_as_they_do_singly(name):
 def test_a_forest_reports_its_progress():
     seen = []
     with watched(seen.append):
-        parse_scheme("RandomForest -I 52").fit(bundled("segment-challenge.arff"))
+        parse_scheme("RandomForest -I 4").fit(bundled("iris.arff"))
     assert list(dict.fromkeys(seen)) == [0, 0.25, 0.5, 0.75]
