@@ -27,6 +27,7 @@ def preview_page(
         plan = plan_for(shown)
         trials = {move.question: job for move in plan.live_moves if (job := trial_for(shown, move))}
         figures = previews.figures_for(shown, plan) if trials else []
+        context["may_retry"] = any(job.error for job in trials.values())
         if any(job.is_pending for job in (*trials.values(), *figures)):
             for job in figures:
                 jobs.hurry(job.pk)

@@ -81,6 +81,26 @@ def test_a_typed_key_goes_back_to_the_computed_one_in_a_click(wordy):
     assert wordy.question("accuracy").accepted == {"": ["64.3", "64"]}
 
 
+def test_a_preview_sets_apart_the_keys_that_come_out_the_same(wordy):
+    wordy.answer(wordy.student, "stated", "5")
+    text = WORDY.replace("{value: 10}", "{value: 5}").replace(
+        "scheme: ZeroR", "scheme: ZeroR\ntest: training"
+    )
+    change = changes.propose(wordy.course, wordy.instructor, "An edit", texts={"01-baselines.md": text})
+    outdated(wordy, change)
+    shown = client_for(wordy.instructor).get(change.get_absolute_url()).context
+    assert [each.question.slug for each in shown["impacts"]] == ["stated"]
+    assert ([each.slug for each in shown["idle"]], shown["gainers"], shown["losers"]) == (["accuracy"], 1, 0)
+
+
+def test_a_courses_rounding_can_go_back_to_the_usual(world):
+    for places, source in (([2], "title: Small course\nplaces: [2]\n"), ([], "title: Small course\n")):
+        client_for(world.instructor).post(
+            world.url("course_rounding"), {"places": places, "own_rules_too": ""}
+        )
+        assert world.apply(Change.objects.latest("pk")).course.source == source
+
+
 def test_an_undone_change_says_so(wordy):
     change = wordy.apply(correct(wordy, "override", answer="50"))
     wordy.apply(changes.propose_undo(change, wordy.instructor))

@@ -94,7 +94,7 @@ document.addEventListener("htmx:afterSettle", () => {
 document.addEventListener("keydown", (event) => {
   if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
-  form.requestSubmit();
+  if (!document.querySelector("dialog[open]")) form.requestSubmit();
 });
 
 // The redirect after a save keeps this fragment, so the author stays at their place.
