@@ -5,7 +5,6 @@ from django.conf import settings
 from kombu.transport import TRANSPORT_ALIASES
 
 WAKE_UP = "courseapp.work"
-LANES = ("grading", "workbench")
 LONGEST_JOB_SECONDS = 3600
 
 TRANSPORT_ALIASES["embedded"] = "courseapp.broker:Transport"

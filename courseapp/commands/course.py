@@ -103,7 +103,6 @@ def _as_list(keys: Keys) -> str:
     for name, (question, variants) in keys.items():
         marking = question.marking
         for label, key in variants.items():
-            parts = (key, marking.also, marking.also_in.get(label, Key()))
-            answers = dict.fromkeys(answer for part in parts for answer in accepted(marking.rule, part))
+            answers = accepted(marking.rule, marking.widened(key, label))
             lines.append(f"{name}{f' ({label})' if label else ''}: {' or '.join(answers)}")
     return "\n".join(lines)

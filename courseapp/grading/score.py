@@ -45,14 +45,9 @@ class Revision:
     _upheld: dict[tuple[int, str], bool] = field(default_factory=dict, compare=False)
 
     def key(self, variant: str) -> Key | None:
-        """The computed key together with whatever else the instructor accepts."""
         if self.keys is None or variant not in self.keys:
             return None
-        parts = (self.keys[variant], self.marking.also, self.marking.also_in.get(variant, Key()))
-        return Key(
-            numbers=tuple(number for part in parts for number in part.numbers),
-            choices=tuple(choice for part in parts for choice in part.choices),
-        )
+        return self.marking.widened(self.keys[variant], variant)
 
     def verdict(self, text: str, variant: str) -> Verdict:
         if (text, variant) not in self._verdicts:

@@ -64,3 +64,11 @@ class Marking(Struct, frozen=True, kw_only=True):
     attempts: int | None = 3
     credit: tuple[Decimal, ...] = (Decimal(1),)
     """The share of the points for the first try, the second and so on. The last repeats."""
+
+    def widened(self, key: Key, variant: str) -> Key:
+        """The computed key together with whatever else the instructor accepts."""
+        parts = (key, self.also, self.also_in.get(variant, Key()))
+        return Key(
+            numbers=tuple(number for part in parts for number in part.numbers),
+            choices=tuple(choice for part in parts for choice in part.choices),
+        )

@@ -5,6 +5,7 @@ from django.db import OperationalError, connection
 
 from courseapp.content.faults import CourseError
 from courseapp.errors import Refusal
+from courseapp.models.courses import Course
 from courseapp.services import installation
 from courseapp.services.imports import stock_empty_site
 from engine.errors import EngineError
@@ -31,6 +32,12 @@ class SiteCommand(BaseCommand):
                 installation.adopt_key()
             installation.check_key()
             stock_empty_site()
+
+    def course(self, slug: str | None) -> Course:
+        if course := Course.objects.filter(slug=slug).first():
+            return course
+        known = ", ".join(Course.objects.values_list("slug", flat=True))
+        raise CommandError(f"There is no course {slug!r}. The site has: {known}.")
 
     def join_site(self) -> None:
         """For a process that serves a site which has been prepared, and is about to fork."""

@@ -40,7 +40,8 @@ def alike_work(
             sorts[answers, bisect_left(revised, student.created), *student.extensions.items()].append(student)
     for (answers, *_), alike in sorts.items():
         one = Enrolment(course=course, created=alike[0].created, extensions=alike[0].extensions)
-        yield Work(one, question, [Answer(*each[:-1], each[-1] or IN_TIME) for each in answers]), alike
+        theirs = [Answer(text, variant, number, at or IN_TIME) for text, variant, number, at in answers]
+        yield Work(one, question, theirs), alike
 
 
 def _answers(course: Course, question: Question) -> dict[int, tuple[Any, ...]]:

@@ -12,7 +12,6 @@ from django.db import Error, connection
 from django.utils import timezone
 from redis import Redis, RedisError
 
-from courseapp.celery import LANES
 from courseapp.errors import Refusal
 from courseapp.models.jobs import Job
 from courseapp.models.users import User
@@ -29,9 +28,10 @@ class Caution(Exception):
 
 def findings() -> Iterator[tuple[str, str, str]]:
     """Each is a level, a subject and a sentence."""
-    for check in (_user, _disk, _address, _email, _sign_on, _redis, _database):
-        yield (finding := _outcome(check))
-    if finding[0] != FAULT:
+    for check in (_user, _disk, _address, _email, _sign_on, _redis):
+        yield _outcome(check)
+    yield (database := _outcome(_database))
+    if database[0] != FAULT:
         yield from map(_outcome, (_admin, _workers, _jobs))
 
 
@@ -122,7 +122,7 @@ def _admin() -> str:
 
 def _workers() -> str:
     lately = timezone.now() - 3 * SILENCE
-    for lane in LANES:
+    for lane in Job.Lane.values:
         jobs = Job.objects.filter(lane=lane)
         waiting = jobs.filter(state__in=Job.PENDING, created__lt=lately).count()
         if waiting and not jobs.filter(touched__gte=lately).exists():

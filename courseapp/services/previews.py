@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from courseapp.content.keys import alike_variants
 from courseapp.grading.judge import describe
-from courseapp.grading.score import Revision
+from courseapp.grading.score import Answer, Revision
 from courseapp.models.changes import Change
 from courseapp.models.jobs import Job
 from courseapp.models.questions import Question
@@ -68,20 +68,16 @@ def impacts(change: Change, plan: Plan) -> list[Impact]:
     lowering = copy(change)
     lowering.keep_better = False
     students = listed(students_of(change.course))
-    questions = lineages([move.question.pk for move in plan.live_moves if move.question])
-    by_id = {each.question.pk: each for each in questions}
-    return [
-        _impact(lowering, move, by_id[move.question.pk], students)
-        for move in plan.live_moves
-        if move.question
-    ]
+    moves = {move.question.pk: move for move in plan.live_moves if move.question}
+    found = {each.question.pk: each for each in lineages(moves)}
+    return [_impact(lowering, move, found[pk], students) for pk, move in moves.items()]
 
 
 def _impact(change: Change, move: Move, lineage: Lineage, students: Sequence[Student]) -> Impact:
     question, revisions = lineage.question, [*lineage.grading, next_revision(change, move).grading]
     old, new = revisions[-2:]
     impact = Impact(question, _side(question, old), _side(question, new))
-    counts, now = Counter[tuple[str, str, str, str]](), timezone.now()
+    counts = Counter[tuple[str, str, str, str]]()
     for work, alike in alike_work(change.course, question, revisions, students):
         result = effect(work, revisions)
         if result.after.points != result.before.points:
@@ -89,12 +85,8 @@ def _impact(change: Change, move: Move, lineage: Lineage, students: Sequence[Stu
             moved.extend((student, result) for student in alike)
         if result.attempts_returned:
             impact.attempts_returned += len(alike)
-            impact.locked_out += len(alike) * work.enrolment.is_locked_out(question.lesson, now)
-        verdicts = [(a, old.verdict(a.text, a.variant), new.verdict(a.text, a.variant)) for a in work.answers]
-        for row in {
-            (then.value or a.text, a.variant, was.outcome, then.outcome) for a, was, then in verdicts
-        }:
-            counts[row] += len(alike)
+            impact.locked_out += len(alike) * work.enrolment.is_locked_out(question.lesson, timezone.now())
+        counts.update({_both_verdicts(answer, old, new): len(alike) for answer in work.answers})
     for moved in (impact.gains, impact.losses):
         moved.sort(key=lambda each: each[0].name.casefold())
     # Answers whose verdict changes come first.
@@ -104,6 +96,11 @@ def _impact(change: Change, move: Move, lineage: Lineage, students: Sequence[Stu
         for (value, variant, was, now), count in rows[:ANSWERS_SHOWN]
     ]
     return impact
+
+
+def _both_verdicts(answer: Answer, old: Revision, new: Revision) -> tuple[str, str, str, str]:
+    before, after = old.verdict(answer.text, answer.variant), new.verdict(answer.text, answer.variant)
+    return after.value or answer.text, answer.variant, before.outcome, after.outcome
 
 
 def figures_for(change: Change, plan: Plan) -> list[Job]:

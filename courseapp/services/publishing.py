@@ -47,9 +47,8 @@ def _untouched(change: Change, plan: Plan) -> set[str]:
     except CourseError:  # A new course, or one that this change mends.
         return set()
     same = {each.slug for each in plan.parsed.lessons if each == before.get(each.slug)}
-    return {slug for slug in same if lesson_file(slug) not in change.texts} - {
-        move.lesson for move in plan.moves
-    }
+    moved = {move.lesson for move in plan.moves}
+    return {slug for slug in same - moved if lesson_file(slug) not in change.texts}
 
 
 def _datasets_of(lesson: content.Lesson) -> set[str]:

@@ -77,8 +77,8 @@ class _Listed(Aggregate):
     function = "GROUP_CONCAT"
     output_field = TextField()
 
-    def as_postgresql(self, *args: Any, **context: Any) -> Any:
-        return self.as_sql(*args, template="STRING_AGG(%(expressions)s::text, ',')", **context)
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="STRING_AGG(%(expressions)s::text, ',')")
 
 
 def _fetched(groups: QuerySet[Any, Any]) -> list[Any]:

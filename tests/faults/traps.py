@@ -13,7 +13,7 @@ from django.apps import AppConfig
 POINTS = {
     "key-computed": ("services.keys", "computed_again", 1),
     "key-stored": ("services.keys", "_who_answered", 1),
-    "second-batch": ("services.regrades", "store", 2),
+    "second-batch": ("services.regrades", "settle", 2),
     "second-finalist": ("services.league_jobs", "_on_final", 2),
     "answer-uncommitted": ("services.submissions", "store", 1),
     "answer-committed": ("views.lessons", "submit", 1),

@@ -7,7 +7,6 @@ from django.utils.text import slugify
 
 from courseapp.content.folder import read_folder, read_zip, write_folder, write_zip
 from courseapp.management.base import SiteCommand
-from courseapp.models.courses import Course
 from courseapp.services.imports import course_files, import_course
 
 
@@ -44,10 +43,7 @@ class Command(SiteCommand):
             )
 
     def _export(self, folder: Path, slug: str | None) -> None:
-        course = Course.objects.filter(slug=slug).first()
-        if course is None:
-            known = ", ".join(Course.objects.values_list("slug", flat=True))
-            raise CommandError(f"There is no course {slug!r}. The site has: {known}.")
+        course = self.course(slug)
         if folder.is_file() or any(folder.glob("*")):
             raise CommandError(f"{folder} exists and isn't empty. Name a new one.")
         if folder.suffix == ".zip":

@@ -44,10 +44,7 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, action: str, course: str | None, **options: Any) -> None:
         self.prepare_site()
-        owner = Course.objects.filter(slug=course).first()
-        if course and owner is None:
-            known = ", ".join(Course.objects.values_list("slug", flat=True))
-            raise CommandError(f"There is no course {course!r}. The site has: {known}.")
+        owner = self.course(course) if course else None
         actions = {"add": self._add, "list": self._list, "export": self._export}
         for line in actions[action](Namespace(**options), owner):
             self.stdout.write(printable(line))

@@ -4,8 +4,9 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.urls import reverse
 
-from courseapp.celery import LANES, app
+from courseapp.celery import app
 from courseapp.management.base import SiteCommand
+from courseapp.models.jobs import Job
 from courseapp.services.accounts import first_admin_token
 from courseapp.services.installation import one_at_a_time
 from courseapp.services.rechecks import request_rechecks
@@ -32,5 +33,5 @@ class Command(SiteCommand):
     def _declare_queues(self) -> None:
         """Workers that start together would race to create the embedded broker's tables."""
         with one_at_a_time(), app.connection_for_write() as broker:
-            for lane in LANES:
+            for lane in Job.Lane.values:
                 app.amqp.queues[lane](broker.default_channel).declare()

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.db import connection
 
-from courseapp.celery import LANES
 from courseapp.management.base import SiteCommand
 from courseapp.management.processes import Child, stop
+from courseapp.models.jobs import Job
 
 HOST = "127.0.0.1"
 
@@ -32,7 +32,8 @@ class Command(SiteCommand):
         stopping = threading.Event()
         for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(each, lambda *_: stopping.set())
-        children = [Child("web", "--bind", f"{HOST}:{port}"), *(Child("worker", lane) for lane in LANES)]
+        children = [Child("web", "--bind", f"{HOST}:{port}")]
+        children += [Child("worker", lane) for lane in Job.Lane.values]
         self.stdout.write(f"Tenfold is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.")
         self.stdout.flush()
         try:

@@ -5,9 +5,10 @@ from typing import Any
 from celery.exceptions import SecurityWarning
 from django.core.management import CommandParser
 
-from courseapp.celery import LANES, app
+from courseapp.celery import app
 from courseapp.management.base import SiteCommand
 from courseapp.management.processes import end_with_parent
+from courseapp.models.jobs import Job
 from courseapp.services.compiling import compiling_clock
 from courseapp.services.workbench.work import warm_up
 from courseapp.services.workers import declare_kinds
@@ -18,18 +19,18 @@ class Command(SiteCommand):
     help = "Run one lane's jobs, with Celery."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("lane", choices=LANES)
+        parser.add_argument("lane", choices=Job.Lane.values)
         parser.add_argument("--processes", type=int, default=2)
 
     def handle(self, *args: Any, lane: str, processes: int, **options: Any) -> None:
         end_with_parent()
         self.join_site()
         # Pages come first, then keys and regrades, then students' own runs.
-        os.nice(5 if lane == "grading" else 10)
+        os.nice(5 if lane == Job.Lane.GRADING else 10)
         # Imported before the fork, so that neither the first job nor the one after a crash waits for it.
         declare_kinds()
         compiling_clock()
-        if lane == "workbench":
+        if lane == Job.Lane.WORKBENCH:
             warm_up()
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         # Celery warns at length about running as root. `tenfold doctor` says it once.
