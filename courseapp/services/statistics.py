@@ -13,7 +13,7 @@ from courseapp.grading.suspicion import MANY_OF_THE_STRONG, Rejected, Suspicion,
 from courseapp.grading.types import Key, Outcome
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment, Role
-from courseapp.models.questions import Question
+from courseapp.models.questions import KeyRevision, Question
 from courseapp.services.roll import Roll, SameAnswer, SameScore
 
 JUDGED = (Outcome.CORRECT, Outcome.INCORRECT)
@@ -97,7 +97,10 @@ class ClassResults:
         answers: defaultdict[int, list[SameAnswer]] = defaultdict(list)
         for same in self._roll.answers([_maybe_wrong(each) for each in doubted.values()]):
             answers[same.question].append(same)
-        found = {pk: self._suspicion(doubted[pk], given) for pk, given in answers.items()}
+        heard = {pk: np.ones(len(self._roll), bool) for pk in answers}
+        for same in self._roll.answers(_on_other_data([doubted[pk] for pk in answers])):
+            heard[same.question][same.students] = False
+        found = {pk: self._suspicion(doubted[pk], given, heard[pk]) for pk, given in answers.items()}
         return {pk: doubt for pk, doubt in found.items() if doubt}
 
     def _is_open_to_doubt(self, question: Question) -> bool:
@@ -110,8 +113,12 @@ class ClassResults:
         tried = self._tried(question)
         return bool(tried.stumbled[tried.strength >= np.median(tried.strength)].mean() >= MANY_OF_THE_STRONG)
 
-    def _suspicion(self, question: Question, given: Sequence[SameAnswer]) -> Suspicion | None:
-        revision, tried = question.current.grading, self._tried(question)
+    def _suspicion(
+        self, question: Question, given: Sequence[SameAnswer], heard: np.ndarray
+    ) -> Suspicion | None:
+        """`heard` is false for the students whose answers say nothing about this key."""
+        revision, everyone = question.current.grading, self._tried(question)
+        tried = Tried._make(column[heard[everyone.students]] for column in everyone)
         verdicts = [(same, revision.verdict(same.text, same.variant)) for same in given]
         wrong = [(same, verdict.value) for same, verdict in verdicts if verdict.outcome is Outcome.INCORRECT]
         strength, first = np.zeros(len(self._roll)), np.full(len(self._roll), -1)
@@ -150,6 +157,17 @@ def _maybe_wrong(question: Question) -> Q:
         texts = [each for each in usual if revision.verdict(each, variant).outcome is Outcome.CORRECT]
         right |= Q(variant=variant, text__in=texts)
     return Q(question=question) & ~right
+
+
+def _on_other_data(questions: Sequence[Question]) -> list[Q]:
+    """The answers given while a dataset was at another version, for which they may have been right."""
+    now = {each.pk: each.current.datasets for each in questions}
+    revisions = KeyRevision.objects.filter(question__in=now).values_list("question", "number", "datasets")
+    return [
+        Q(question=pk, revision=number)
+        for pk, number, datasets in revisions
+        if any(now[pk].get(name, content) != content for name, content in datasets.items())
+    ]
 
 
 def causes(tallies: Sequence[Tally]) -> list[tuple[str, int]]:

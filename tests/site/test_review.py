@@ -8,8 +8,10 @@ from courseapp.grading.suspicion import Rejected, suspicion
 from courseapp.grading.types import Rule
 from courseapp.models.changes import Change
 from courseapp.models.disputes import Dispute
+from courseapp.services.changes import propose
 from courseapp.services.simulation import answer_as_class, enrol_simulated
 from courseapp.services.statistics import ClassResults, questions_of
+from tests.site.datasets import add
 from tests.site.world import FILES, LESSON, World, client_for
 
 CLASSES = 200
@@ -78,6 +80,20 @@ def test_the_queue_flags_the_bad_key_alone_and_leads_to_its_preview(planted):
     assert len(preview.context["impacts"][0].gains) >= doubt.agreeing
     planted.apply(Change.objects.latest("pk"))
     assert staff.get(planted.url("review")).context["flagged"] == []
+
+
+def test_answers_that_were_right_for_a_datasets_old_version_cast_no_doubt(world):
+    def flagged():
+        return ClassResults(world.course).suspicions(list(questions_of(world.course)))
+
+    question = world.question("accuracy")
+    answer_as_class(enrol_simulated(world.course, 40), [question], Random(1))
+    newer = add("weather.nominal.arff", b"day,play\n" + b"a,yes\nb,no\n" * 5 + b"a,yes\n" * 30)
+    world.apply(propose(world.course, world.instructor, "Newer", versions={"weather.nominal.arff": newer}))
+    assert flagged() == {}
+    for n in range(6):
+        world.answer(world.enrolled(f"later-{n}"), "accuracy", "64.3")
+    assert flagged()[question.pk] == ({"": "64.3"}, 6, 6, 1)
 
 
 def test_a_cleared_key_is_not_flagged_again(planted):
