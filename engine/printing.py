@@ -9,13 +9,16 @@ from engine.lines.evaluation import EXACT_ROUNDING
 
 def printed(value: float, places: int = 4, line: Line = Line.OLD) -> str:
     """Round halves away from zero, and drop trailing zeros: 72.65625 prints as 72.6563."""
+    if 1 <= (size := abs(value) * 10.0**places) < 1e12 and not 0.499 < size % 1 < 0.501:
+        # Away from a half, every way of rounding agrees.
+        return f"{value:.{places}f}".rstrip("0").rstrip(".") if places else f"{value:.0f}"
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     if exact := EXACT_ROUNDING.on(line) or abs(value) >= 2**53:
         top, bottom = abs(float(value)).as_integer_ratio()
         scaled = (2 * top * 10**places + bottom) // (2 * bottom)
     else:
-        scaled = math.floor(abs(value) * 10.0**places + 0.5)
+        scaled = math.floor(size + 0.5)
     whole, fraction = divmod(scaled, 10**places)
     digits = f"{whole}.{fraction:0{places}d}".rstrip("0").rstrip(".")
     return f"-{digits}" if math.copysign(1, value) < 0 and (scaled or exact) else digits

@@ -28,11 +28,6 @@ def next_signed(state: Ints) -> int:
 
 
 @kernel
-def next_long(state: Ints) -> int:
-    return (next_signed(state) << 32) + next_signed(state)
-
-
-@kernel
 def next_int(state: Ints, bound: int) -> int:
     """An integer from 0 up to, but not including, `bound`."""
     if bound & (bound - 1) == 0:

@@ -14,6 +14,7 @@ from engine.data.health import check_health
 from engine.data.read import examine_file
 from engine.data.reading import TYPES, Choices
 from engine.data.summary import Summary, summaries
+from engine.data.text import printable
 from engine.errors import EngineError
 from engine.printing import printed
 
@@ -88,11 +89,6 @@ def described(data: Dataset) -> list[str]:
 def aligned(table: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-
-
-def printable(line: str) -> str:
-    """A file's text must not reach the terminal as control codes."""
-    return "".join(each if each.isprintable() else " " for each in line)
 
 
 def _values(summary: Summary) -> str:

@@ -9,6 +9,7 @@ from engine.data.dataset import Attribute, Dataset
 from engine.data.dates import ISO, format_date, parse_date
 from engine.data.text import shown
 from engine.errors import DataError
+from engine.printing import shortest_text
 
 Cell = str | float | None
 
@@ -42,11 +43,6 @@ def parse_cell(text: str, attribute: Attribute, indices: dict[str, int]) -> floa
     raise DataError(f"{shown(attribute.name)} has the value {shown(text)}, which is not {expected}")
 
 
-def number_text(value: float) -> str:
-    """The shortest text that reads back as exactly this number."""
-    return repr(value).removesuffix(".0")
-
-
 def cell(value: float, attribute: Attribute) -> Cell:
     """A label, a number, a date's text, or None if missing."""
     if math.isnan(value):
@@ -59,7 +55,7 @@ def cell(value: float, attribute: Attribute) -> Cell:
 def cell_text(value: float, attribute: Attribute) -> str:
     """Empty if missing."""
     content = cell(value, attribute)
-    return number_text(content) if isinstance(content, float) else content or ""
+    return shortest_text(content) if isinstance(content, float) else content or ""
 
 
 def cell_rows(data: Dataset, start: int = 0, stop: int | None = None) -> list[list[Cell]]:
@@ -72,13 +68,9 @@ def text_rows(data: Dataset, spell: Callable[[str], str], missing: str) -> Itera
 
     def text(value: float, attribute: Attribute) -> str:
         content = cell(value, attribute)
-        return (
-            missing
-            if content is None
-            else spell(content)
-            if isinstance(content, str)
-            else number_text(content)
-        )
+        if content is None:
+            return missing
+        return spell(content) if isinstance(content, str) else shortest_text(content)
 
     for start in range(0, len(data), _BATCH):
         columns = []

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Bools
-from engine.data.cells import cell, number_text
+from engine.data.cells import cell
 from engine.data.dataset import Dataset
 from engine.data.matching import comparable, shared_groups
 from engine.data.text import shown
 from engine.data.wording import counted, listed
+from engine.printing import shortest_text
 
 _EXAMPLES = 5
 
@@ -87,4 +88,4 @@ def _cell_changes(old: Dataset, new: Dataset, names: list[str], differs: Bools) 
 def _value(data: Dataset, row: int, name: str) -> str:
     column = data.index_of(name)
     value = cell(float(data.values[row, column]), data.attributes[column])
-    return "missing" if value is None else shown(value) if isinstance(value, str) else number_text(value)
+    return "missing" if value is None else shown(value) if isinstance(value, str) else shortest_text(value)

@@ -94,6 +94,11 @@ class Dataset:
         """Without the instances whose class is missing."""
         return self if self._all_labelled else self.take(np.flatnonzero(~np.isnan(self.targets)))
 
+    def known(self, column: int) -> tuple[Floats, Floats]:
+        """A copy of the values in this column that aren't missing, and their weights."""
+        known = ~np.isnan(self.values[:, column])
+        return self.values[:, column][known], self.weights[known]
+
     @property
     def class_column(self) -> int:
         if self.class_index is None:

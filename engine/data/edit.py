@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.data.cells import number_text, parse_cell
+from engine.data.cells import parse_cell
 from engine.data.dataset import Dataset
 from engine.errors import DataError, EngineError
+from engine.printing import shortest_text
 from engine.spec import Edit
 
 
@@ -24,7 +25,7 @@ def apply_edits(data: Dataset, edits: Sequence[Edit]) -> Dataset:
         if edit.value is None or (edit.value == "?" and "?" not in indices):
             value = math.nan
         else:
-            text = edit.value if isinstance(edit.value, str) else number_text(edit.value)
+            text = edit.value if isinstance(edit.value, str) else shortest_text(edit.value)
             try:
                 value = parse_cell(text, attributes[column], indices)
             except DataError as error:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from unicodedata import normalize
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.data.dataset import Attribute, Dataset
 from engine.data.matching import comparable, row_groups, shared_groups
+from engine.data.text import spelt_alike
 from engine.data.wording import counted, listed
 
 _ENOUGH_ROWS = 10
@@ -93,7 +93,9 @@ def _gives_class(attribute: Attribute, values: Floats, data: Dataset) -> bool:
 
 
 def _spellings(data: Dataset) -> Iterator[Finding]:
-    twins = {each.name: pair for each in data.attributes if each.is_nominal and (pair := _twins(each.labels))}
+    twins = {
+        each.name: pair for each in data.attributes if each.is_nominal and (pair := spelt_alike(each.labels))
+    }
     if twins:
         yield Finding(
             "spelling",
@@ -101,15 +103,6 @@ def _spellings(data: Dataset) -> Iterator[Finding]:
             f"{listed(next(iter(twins.values())))}. Learners take them to be unrelated.",
             tuple(twins),
         )
-
-
-def _twins(labels: tuple[str, ...]) -> tuple[str, ...]:
-    seen: dict[str, str] = {}
-    for label in labels:
-        first = seen.setdefault(" ".join(normalize("NFKC", label).casefold().split()).rstrip("."), label)
-        if first != label:
-            return first, label
-    return ()
 
 
 def _duplicates(data: Dataset) -> Iterator[Finding]:

@@ -38,7 +38,7 @@ class Summary:
 
 def summarise(data: Dataset, column: int) -> Summary:
     attribute = data.attributes[column]
-    values, weights = _known(data, column)
+    values, weights = data.known(column)
     repeats = np.unique(values, return_counts=True)[1]
     basics = attribute.name, attribute.type, len(data) - len(values), len(repeats), int((repeats == 1).sum())
     if attribute.is_nominal:
@@ -56,7 +56,7 @@ def summaries(data: Dataset) -> list[Summary]:
 def histogram(data: Dataset, column: int) -> Histogram:
     """Stacked by the class, if that is nominal. Bars are as wide as Scott's rule (1979) says."""
     attribute = data.attributes[column]
-    values, weights = _known(data, column)
+    values, weights = data.known(column)
     if attribute.is_nominal:
         edges, bars, bar_count = np.empty(0), values.astype(np.int64), len(attribute.labels)
     elif attribute.is_numeric and len(values):
@@ -73,11 +73,6 @@ def histogram(data: Dataset, column: int) -> Histogram:
     limits.check_shape(bar_count, unclassed)
     counts = np.bincount(bars * (unclassed + 1) + classes, weights, bar_count * (unclassed + 1))
     return Histogram(edges.tolist(), counts.astype(float).reshape(bar_count, unclassed + 1).tolist())
-
-
-def _known(data: Dataset, column: int) -> tuple[Floats, Floats]:
-    known = ~np.isnan(data.values[:, column])
-    return data.values[known, column], data.weights[known]
 
 
 def _moments(values: Floats, weights: Floats) -> tuple[float | None, float | None]:

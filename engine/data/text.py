@@ -1,6 +1,9 @@
-"""Bytes to text, for every kind of upload."""
+"""Text that comes from a file: decoding it, and showing it safely."""
 
 import math
+import re
+from collections.abc import Iterable
+from unicodedata import normalize
 
 import charset_normalizer
 import numpy as np
@@ -31,3 +34,18 @@ def count_of(sign: str, text: str) -> int:
 def shown(text: str) -> str:
     """Offending text, quoted and short enough for a message."""
     return repr(text if len(text) <= 60 else text[:60] + "…")
+
+
+def printable(line: str) -> str:
+    """Without the codes that would steer a terminal, or turn the text round."""
+    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", line)
+
+
+def spelt_alike(labels: Iterable[str]) -> tuple[str, ...]:
+    """The first two labels that differ only in case, spaces or a full stop, if any do."""
+    seen: dict[str, str] = {}
+    for label in labels:
+        first = seen.setdefault("".join(normalize("NFKC", label).casefold().split()).rstrip("."), label)
+        if first != label:
+            return first, label
+    return ()

@@ -40,11 +40,11 @@ class Discretize(Binning):
         if not width > 0:
             return []
         # Weka finds the best number of bins, yet keeps the width of the most that it tried.
-        bins = _likeliest_bins(*_known(data, column), self.bins) if self.optimise else self.bins
+        bins = _likeliest_bins(*data.known(column), self.bins) if self.optimise else self.bins
         return [low + width * step for step in range(1, bins)]
 
     def _by_frequency(self, data: Dataset, column: int) -> list[float]:
-        values, weights = _known(data, column)
+        values, weights = data.known(column)
         if not len(values):
             return []
         if (weights == weights[0]).all():
@@ -59,12 +59,6 @@ class Discretize(Binning):
             share, most = total / self.bins, self.bins - 1
         cuts: list[float] = _equal_frequency(values, weights, total, share, most).tolist()
         return cuts
-
-
-def _known(data: Dataset, column: int) -> tuple[Floats, Floats]:
-    """A copy of the column's known values, and their weights."""
-    known = ~np.isnan(data.values[:, column])
-    return data.values[:, column][known], data.weights[known]
 
 
 def _likeliest_bins(values: Floats, weights: Floats, most: int) -> int:

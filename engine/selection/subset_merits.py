@@ -25,10 +25,10 @@ class SubsetMerits:
         self._table, self._known = np.zeros(shape, np.float32), np.zeros(shape, np.bool_)
 
     def between(self, columns: Ints, other: int) -> Singles:
-        new = columns[~self._known[columns, other]]
-        self._known[new, other] = True
-        self._work_out(np.column_stack((new, np.full_like(new, other))))
-        return self._table[columns, other]
+        self._work_out(
+            _new_pairs(columns.reshape(-1, 1), np.ones(len(columns), np.int64), other, self._known)
+        )
+        return self._table[:, other][columns]
 
     def of(self, subset: Subset, changes: Sequence[int]) -> list[float]:
         columns, sizes = _changed(np.array(subset, np.int64), np.array(changes, np.int64))

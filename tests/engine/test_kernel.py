@@ -39,7 +39,6 @@ def test_a_kernel_is_compiled_again_if_its_cache_names_a_class_that_has_gone(tmp
 
 def test_the_generator_gives_javas_sequence():
     assert random.next_signed(random.seeded(42)) == -1170105035
-    assert random.next_long(random.seeded(42)) == -5025562857975149833
     assert random.next_double(random.seeded(42)) == 0.7275636800328681
     state = random.seeded(42)
     assert [random.next_int(state, 10) for _ in range(5)] == [0, 3, 8, 4, 0]

@@ -1,9 +1,10 @@
 """A dataset as ARFF text that both lines of Weka read back to the same values."""
 
 from engine.data.arff.tokens import quoted
-from engine.data.cells import number_text, text_rows
+from engine.data.cells import text_rows
 from engine.data.dataset import Attribute, Dataset
 from engine.data.dates import ISO
+from engine.printing import shortest_text
 
 
 def to_arff(data: Dataset) -> str:
@@ -11,7 +12,7 @@ def to_arff(data: Dataset) -> str:
     lines += [f"@attribute {quoted(each.name)} {_type(each)}" for each in data.attributes]
     lines += ["", "@data"]
     for row, weight in zip(text_rows(data, quoted, "?"), data.weights.tolist(), strict=True):
-        lines.append(",".join(row) if weight == 1 else f"{','.join(row)},{{{number_text(weight)}}}")
+        lines.append(",".join(row) if weight == 1 else f"{','.join(row)},{{{shortest_text(weight)}}}")
     return "\n".join(lines) + "\n"
 
 

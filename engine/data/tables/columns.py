@@ -14,7 +14,8 @@ from engine.data.dates import ISO, parse_date
 from engine.data.reading import TYPES, Doubt
 from engine.data.tables.numbers import COMMA, POINT, styled_number, unit_of
 from engine.data.tables.write import unguarded
-from engine.data.text import shown
+from engine.data.text import shown, spelt_alike
+from engine.data.wording import listed
 from engine.errors import DataError
 
 MISSING = ("", "?")
@@ -107,14 +108,14 @@ class TextColumn:
         ]
         attribute = Attribute(self.name, "string" if free_text else "nominal", tuple(labels))
         note = None
-        if alike := _spelt_alike(labels):
-            note = f"{shown(self.name)} has labels that look like one, spelt in two ways: {alike}."
+        if alike := spelt_alike(labels):
+            note = f"{shown(self.name)} has labels that look like one, spelt in two ways: {listed(alike)}."
         return Typed(attribute, np.array(places, float)[self._codes], note)
 
     def _numeric(self, style: str | None, decided: bool) -> Typed:
         numbers = self._numbers(style or POINT)
         strays = [at for at in np.flatnonzero(np.isnan(numbers)).tolist() if self.texts[at] not in MISSING]
-        listed = ", ".join(shown(self.texts[at]) for at in strays[:5]) + ", …" * (len(strays) > 5)
+        examples = ", ".join(shown(self.texts[at]) for at in strays[:5]) + ", …" * (len(strays) > 5)
         known = np.flatnonzero(np.isfinite(numbers)).tolist()
         units = {unit: at for at in known if (unit := unit_of(self.texts[at]))}
         name, note, doubt = shown(self.name), None, None
@@ -124,7 +125,7 @@ class TextColumn:
             doubt = self._doubt(cause, unsure[0], POINT, COMMA)
         elif strays and not decided:
             doubt = self._doubt(
-                f"{name} is mostly numbers, but has {listed}", strays[0], "numeric", "nominal"
+                f"{name} is mostly numbers, but has {examples}", strays[0], "numeric", "nominal"
             )
         elif not decided and (
             len(units) > 1 or ("%" in units and any("%" not in self.texts[at] for at in known))
@@ -134,7 +135,7 @@ class TextColumn:
                 f"{name} mixes units, as in {shown(self.texts[at])}", at, "numeric", "nominal"
             )
         elif strays:
-            note = f"In {name}, these are read as missing: {listed}."
+            note = f"In {name}, these are read as missing: {examples}."
         elif units:
             note = f"{name} is read as numbers, without the sign {' or '.join(units)}."
         return Typed(Attribute(self.name), numbers[self._codes], note, doubt)
@@ -169,13 +170,3 @@ def _is_date(text: str, pattern: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _spelt_alike(labels: Iterable[str]) -> str | None:
-    seen: dict[str, str] = {}
-    for label in labels:
-        if (
-            first := seen.setdefault("".join(normalize("NFKC", label).casefold().split()).rstrip("."), label)
-        ) != label:
-            return f"{shown(first)} and {shown(label)}"
-    return None

@@ -15,13 +15,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from engine.data.cells import number_text
 from engine.data.reading import Choices, Reading
 from engine.data.tables.read import read_table
 from engine.data.tables.rows import Row, table_of
 from engine.data.tables.xlsx_limits import check_workbook
 from engine.data.text import shown
 from engine.errors import DataError
+from engine.printing import shortest_text
 
 
 def read_xlsx(relation: str, content: bytes, choices: Choices) -> Reading:
@@ -59,7 +59,7 @@ def _text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
-        return number_text(value)
+        return shortest_text(value)
     if isinstance(value, CellError):
         return value.value
     return value.isoformat() if isinstance(value, datetime) else str(value).replace("\0", "").strip()
