@@ -7,7 +7,9 @@ from heapq import nlargest
 from itertools import count
 from typing import ClassVar
 
-from engine.arrays import Json
+import numpy as np
+
+from engine.arrays import Ints, Json
 from engine.associations.base import Associator
 from engine.associations.itemsets import Items, Itemset
 from engine.associations.rules import METRICS, Rule, all_rules, confident_rules, rule
@@ -51,7 +53,8 @@ class Apriori(Associator):
             least, most = int(support * len(data) + 0.5), int(self.most_support * len(data) + 0.5)
             least = _rounded_up(support * len(data)) if self.class_rules else least
             levels = self._large(data, items, least)
-            itemsets = [each for level in levels for each in level if items.support(each) <= most]
+            confidence = 0 if self.metric else self.least_metric
+            itemsets = [each for level in levels for each in items.promising(level, most, confidence)]
             best = nlargest(
                 self.rules, self._rules(items, itemsets, len(data)), lambda each: self._rank(each, old)
             )
@@ -94,15 +97,14 @@ class Apriori(Associator):
         if self.class_rules and not 0 != self.class_number <= len(data.attributes):
             raise SchemeError(f"Apriori's -c must be -1, or from 1 to {len(data.attributes)}.")
 
-    def _large(self, data: Dataset, items: Items, least: int) -> list[list[Itemset]]:
+    def _large(self, data: Dataset, items: Items, least: int) -> list[Ints]:
         """For class rules, each itemset begins with its class."""
         if not self.class_rules:
-            return items.large([(item,) for item in range(len(items.names))], least)
+            return items.large(np.arange(len(items.names))[:, None], least)
         target = len(data.attributes) - 1 if self.class_number < 0 else self.class_number - 1
-        classes = [item for item, column in enumerate(items.columns) if column == target]
-        others = [item for item, column in enumerate(items.columns) if column != target]
-        levels = items.large([(label, item) for label in classes for item in others], least)
-        return [sorted(level, key=lambda each: (each[1], each[0], *each[2:])) for level in levels]
+        classes, others = np.flatnonzero(items.columns == target), np.flatnonzero(items.columns != target)
+        singles = np.column_stack([classes.repeat(len(others)), np.tile(others, len(classes))])
+        return [level[level[:, 1].argsort(kind="stable")] for level in items.large(singles, least)]
 
     def _rules(self, items: Items, itemsets: list[Itemset], instances: int) -> Iterator[Rule]:
         for itemset in itemsets:

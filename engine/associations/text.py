@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
+from engine.arrays import Ints
 from engine.associations.itemsets import Items, Itemset
 from engine.associations.rules import Rule
 from engine.lines import Line
 from engine.printing import printed
 
 
-def itemset_lines(items: Items, levels: list[list[Itemset]], listed: bool, with_class: bool) -> Iterator[str]:
+def itemset_lines(items: Items, levels: list[Ints], listed: bool, with_class: bool) -> Iterator[str]:
     for size, level in enumerate(levels, 1):
         yield f"\nSize of set of large itemsets L({size}): {len(level)}"
         if not listed:
             continue
         yield f"\nLarge Itemsets L({size}):"
-        for itemset in level:
+        for itemset in map(tuple, level.tolist()):
             shown = itemset[with_class:]
             yield _counted(items, shown, items.support(shown))
             if with_class:
