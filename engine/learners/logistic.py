@@ -8,8 +8,8 @@ from engine.arrays import Floats, Json
 from engine.data.dataset import Dataset
 from engine.errors import EngineError
 from engine.learners.base import Learner, Model
-from engine.learners.linear.encoding import Encoding, class_last, encode
-from engine.learners.linear.multinomial import Task, log_odds, probabilities
+from engine.learners.linear.encoding import Encoding, encode
+from engine.learners.linear.multinomial import Task, log_odds, probabilities, task_of
 from engine.learners.linear.planes import by_name
 from engine.learners.linear.steadiness import doubt
 from engine.learners.linear.trial import tried_on
@@ -36,29 +36,25 @@ class Logistic(Learner):
     )
 
     def learn(self, data: Dataset, line: Line) -> Model:
+        encoding, task = self.prepare(data, line)
+        return LogisticModel(self, data, encoding, task.solve(), line)
+
+    def prepare(self, data: Dataset, line: Line) -> tuple[Encoding, Task]:
         encoding, data = encode("Logistic", data, FILTERS, line)
         if len(data) > 1 and data.weights.sum() <= 1:
             raise EngineError("Logistic needs instance weights that add up to more than 1.")
-        if np.abs(data.values).max() > 1e150:
+        if max(data.values.max(), -data.values.min()) > 1e150:
             raise EngineError("Logistic can't square values this large. Rescale the attributes first.")
-        task = Task(
-            inputs=class_last(data)[:, :-1].copy(),
-            classes=data.targets.astype(np.int64),
-            weights=data.weights,
-            class_count=data.class_count,
-            ridge=float(self.ridge),
-            iterations=self.iterations,
-            standardise=not self.unstandardised,
-            overflows=LIKELIHOOD_OVERFLOWS.on(line),
-        )
-        return LogisticModel(encoding, data.class_attribute.labels, task, task.solve(), line)
+        standardise, overflows = not self.unstandardised, LIKELIHOOD_OVERFLOWS.on(line)
+        return encoding, task_of(data, float(self.ridge), self.iterations, standardise, overflows)
 
 
 @dataclass(frozen=True)
 class LogisticModel(Model):
+    scheme: Logistic
+    training: Dataset
+    """Before encoding, which can make it many times larger."""
     encoding: Encoding
-    labels: tuple[str, ...]
-    task: Task
     coefficients: Floats
     line: Line
 
@@ -66,7 +62,7 @@ class LogisticModel(Model):
         return probabilities(log_odds(self.coefficients, self.encoding.apply(data)[:, :-1]))
 
     def describe(self) -> str:
-        names, labels = self.encoding.names, self.labels[:-1]
+        names, labels = self.encoding.names, self.training.class_attribute.labels[:-1]
         weights = [[printed(value, 4, self.line) for value in row] for row in self.coefficients.T.tolist()]
         odds = [
             [java_text(value) if value > 1e10 else printed(value, 4, self.line) for value in row]
@@ -83,25 +79,25 @@ class LogisticModel(Model):
                 for name, row in zip([*names, "Intercept"], rows, strict=False)
             )
 
-        title = f"Logistic Regression with ridge parameter of {java_text(self.task.ridge)}"
+        title = f"Logistic Regression with ridge parameter of {java_text(self.scheme.ridge)}"
         return f"{title}\nCoefficients...\n{table(weights)}\n\nOdds Ratios...\n{table(odds)}"
 
     def facts(self) -> Json:
         """`coefficients` and `odds_ratios` are those of the first class."""
-        names = self.encoding.names
-        by_class = {
-            label: by_name(names, row) for label, row in zip(self.labels, self.coefficients, strict=False)
-        }
+        names, labels = self.encoding.names, self.training.class_attribute.labels
+        by_class = {label: by_name(names, row) for label, row in zip(labels, self.coefficients, strict=False)}
         ratios = zip(names, self._odds_ratios()[:1].ravel().tolist(), strict=False)
         odds = {name: ratio for name, ratio in ratios if ratio <= LARGEST_STEADY_ODDS}
         return {
-            "coefficients": by_class.get(self.labels[0], {}),
+            "coefficients": by_class.get(labels[0], {}),
             "coefficients_by_class": by_class,
             "odds_ratios": odds,
         }
 
     def instability(self, test: Dataset) -> str | None:
-        return doubt(self.task, self.coefficients, tried_on(test, self.encoding))
+        _, task = self.scheme.prepare(self.training, self.line)
+        table = self.encoding.apply(self.training.labelled())
+        return doubt(task, table, self.coefficients, tried_on(test, self.encoding))
 
     def _odds_ratios(self) -> Floats:
         with np.errstate(over="ignore"):

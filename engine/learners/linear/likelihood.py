@@ -9,40 +9,36 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.exponential import falling_exp
 from engine.kernel import fused, lean
+from engine.lanes import load, repeated, store
 
 LARGEST_LOG = math.log(sys.float_info.max)
-LANES = 32
-"""Long sums are kept in this many parts, which vector instructions add up side by side."""
-BLOCK = 8 * LANES
+RUN = 32
+"""Instances that are worked on side by side. A sum over the instances is kept in this many parts."""
 
 
 class Likelihood(NamedTuple):
     """A point has a run of coefficients, intercept first, for each class but the last."""
 
-    columns: Floats
-    """A row for each attribute, after a row of ones. Zeros fill it to a whole number of blocks."""
+    runs: Floats
+    """By run of instances, attribute and place in the run. The first attribute is 1. Zeros pad it."""
     classes: Ints
     weights: Floats
     ridge: float
     overflows: bool
     """Whether the loss is infinite once the odds on the last class are too large for a float."""
     scores: Floats
-    """Working space: a row for each class but the last, as long as those of `columns`."""
+    """Working space: a row for each class but the last, padded like `runs`."""
     tops: Floats
     totals: Floats
-    lanes: Floats
+    parts: Floats
 
 
-def blank_likelihood(
-    width: int, classes: Ints, class_count: int, weights: Floats, ridge: float, overflows: bool
+def likelihood_of(
+    runs: Floats, classes: Ints, class_count: int, weights: Floats, ridge: float, overflows: bool
 ) -> Likelihood:
-    """The caller fills in the attributes' rows of `columns`."""
-    size = len(classes)
-    columns = np.zeros((width + 1, -(-size // BLOCK) * BLOCK))
-    columns[0, :size] = 1
-    scores = np.zeros((class_count - 1, columns.shape[1]))
-    room = np.empty(size), np.empty(size), np.empty(LANES)
-    return Likelihood(columns, classes, weights, ridge, overflows, scores, *room)
+    scores = np.empty((class_count - 1, len(runs) * RUN))
+    room = np.empty(len(classes)), np.empty(len(classes)), np.empty(RUN)
+    return Likelihood(runs, classes, weights, ridge, overflows, scores, *room)
 
 
 @lean
@@ -50,56 +46,49 @@ def loss_and_gradient(problem: Likelihood, point: Floats, gradient: Floats, ceil
     """A point whose loss is above `ceiling` is of no use, so it gets no gradient."""
     _score(problem, point)
     loss = _scores_to_residuals(problem)
-    columns, residuals = problem.columns, problem.scores
-    width = len(columns)
-    for place in range(len(point)):
-        loss += problem.ridge * point[place] * point[place] if place % width else 0.0
+    residuals, width = problem.scores, problem.runs.shape[1]
+    for start in range(0, len(point), width):
+        for slope in point[start + 1 : start + width]:
+            loss += problem.ridge * slope * slope
     if loss > ceiling:
         return loss
     for column in range(width):
         for label in range(len(residuals)):
             place = label * width + column
             penalty = 2 * problem.ridge * point[place] if column else 0.0
-            gradient[place] = _long_dot(residuals[label], columns[column], problem.lanes) + penalty
+            gradient[place] = _long_dot(problem, residuals[label], column) + penalty
     return loss
 
 
 @fused
-def _long_dot(first: Floats, second: Floats, lanes: Floats) -> float:
-    for lane in range(len(lanes)):
-        lanes[lane] = 0.0
-    for block in range(len(first) // BLOCK):
-        one, other = first[block * BLOCK :], second[block * BLOCK :]
-        for lane in range(len(lanes)):
-            part = lanes[lane]
-            for turn in range(BLOCK // LANES):
-                part += one[turn * LANES + lane] * other[turn * LANES + lane]
-            lanes[lane] = part
+def _long_dot(problem: Likelihood, residuals: Floats, column: int) -> float:
+    sums, parts = repeated(0.0, RUN), problem.parts
+    for run in range(len(problem.runs)):
+        sums += load(residuals, run * RUN, RUN) * load(problem.runs[run, column], 0, RUN)
+    store(parts, 0, sums)
     total = 0.0
-    for lane in range(0, LANES, 4):
-        total += (lanes[lane] + lanes[lane + 1]) + (lanes[lane + 2] + lanes[lane + 3])
+    for lane in range(0, RUN, 4):
+        total += (parts[lane] + parts[lane + 1]) + (parts[lane + 2] + parts[lane + 3])
     return total
 
 
 @fused
 def _score(problem: Likelihood, point: Floats) -> None:
-    columns, scores = problem.columns, problem.scores
-    width, size = len(columns), len(problem.classes)
-    for label in range(len(scores)):
-        intercept = point[label * width]
-        for row in range(size):
-            scores[label, row] = intercept
-        start, whole = label * width, width - (width - 1) % 4
-        # Four attributes a pass, because reading and writing the scores is most of the cost.
-        for at in range(1, whole, 4):
-            a, b, c, d = point[start + at : start + at + 4]
-            for row in range(size):
-                first_two = a * columns[at, row] + b * columns[at + 1, row]
-                scores[label, row] += first_two + c * columns[at + 2, row] + d * columns[at + 3, row]
-        for at in range(whole, width):
-            coefficient = point[start + at]
-            for row in range(size):
-                scores[label, row] += coefficient * columns[at, row]
+    width = problem.runs.shape[1]
+    whole = width - (width - 1) % 4
+    for run in range(len(problem.runs)):
+        cells = problem.runs[run]
+        for label in range(len(problem.scores)):
+            own = point[label * width :]
+            scores = own[0] * load(cells[0], 0, RUN)
+            # Terms are added in fours. Another grouping would send a search on separable data elsewhere.
+            for at in range(1, whole, 4):
+                four, factors = cells[at:], own[at:]
+                first_two = factors[0] * load(four[0], 0, RUN) + factors[1] * load(four[1], 0, RUN)
+                scores += first_two + factors[2] * load(four[2], 0, RUN) + factors[3] * load(four[3], 0, RUN)
+            for at in range(whole, width):
+                scores += own[at] * load(cells[at], 0, RUN)
+            store(problem.scores[label], run * RUN, scores)
 
 
 @fused

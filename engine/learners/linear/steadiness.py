@@ -31,7 +31,7 @@ TIED = (
 )
 
 
-def doubt(task: Task, coefficients: Floats, test: Tried) -> str | None:
+def doubt(task: Task, training: Floats, coefficients: Floats, test: Tried) -> str | None:
     inputs, actual, held_out = test.table[:, :-1], test.table[:, -1], test.held_out
     scores = log_odds(coefficients, inputs)
     chances = probabilities(scores)
@@ -45,8 +45,8 @@ def doubt(task: Task, coefficients: Floats, test: Tried) -> str | None:
             or (not held_out and _prints_differently(again, coefficients))
         ):
             return UNSETTLED
-    tied = _classes_tie(chances) or _instances_tie(scores, inputs, actual) or (held_out and _folds_tie(task))
-    return TIED if tied else None
+    tied = _classes_tie(chances) or _instances_tie(scores, inputs, actual)
+    return TIED if tied or (held_out and _folds_tie(training[:, :-1])) else None
 
 
 def _prints_differently(again: Floats, coefficients: Floats) -> bool:
@@ -54,10 +54,10 @@ def _prints_differently(again: Floats, coefficients: Floats) -> bool:
     return bool((changed & (np.abs(again - coefficients) > COEFFICIENT_DRIFT)).any())
 
 
-def _folds_tie(task: Task) -> bool:
+def _folds_tie(inputs: Floats) -> bool:
     """With a parameter for every kind of instance, probabilities are ratios of counts, which folds share."""
-    size, width = len(task.inputs), int(task.inputs.shape[1])
-    return len({row.tobytes() for row in task.inputs}) <= min(width + 1, size // 4)
+    size, width = len(inputs), int(inputs.shape[1])
+    return len({row.tobytes() for row in inputs}) <= min(width + 1, size // 4)
 
 
 def _classes_tie(chances: Floats) -> bool:
