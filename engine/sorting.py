@@ -7,20 +7,46 @@ It is the order given by Sedgewick's quicksort with the median of three as its p
 import sys
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.kernel import fused, lean
+from engine.lanes import as_bits, highest_bit, load_rest, lowest_bit
 
 LAST = sys.float_info.max
 """The key of a missing value."""
 WAITING = 128
 """Room for the ranges that wait to be sorted. The smaller side goes first, so they are few."""
-SHORT = 4096
-"""The longest range that is partitioned from lists."""
+RUN = 32
+"""Keys that are compared with the pivot at once."""
 FEW = 16
 """The longest range that is sorted by counting, if it has no ties."""
-PENDING = WAITING + 2 * SHORT
+LEVEL = 128
+"""The longest range of equal keys whose order is looked up."""
+PENDING = WAITING + LEVEL
 """The size of `quicksort`'s working space, whatever the number of keys."""
+
+
+def _level_orders() -> NDArray[np.uint8]:
+    """For each length, the order that the sort leaves among that many equal keys."""
+    orders = [list(range(count)) for count in range(4)]
+    for count in range(4, LEVEL + 1):
+        order, middle = list(range(count)), (count - 1) // 2
+        order[middle], order[-2] = order[-2], order[middle]
+        order[1:-2] = order[-3:0:-1]
+        order[middle], order[-2] = order[-2], order[middle]
+        below, above = order[:middle], order[middle + 1 :]
+        orders.append(
+            [
+                *map(below.__getitem__, orders[len(below)]),
+                order[middle],
+                *map(above.__getitem__, orders[len(above)]),
+            ]
+        )
+    return np.frombuffer(b"".join(bytes(order).ljust(LEVEL) for order in orders), np.uint8).reshape(-1, LEVEL)
+
+
+LEVEL_ORDERS = _level_orders()
 
 
 def sorted_rows(values: Floats) -> Ints:
@@ -33,7 +59,7 @@ def sorted_rows(values: Floats) -> Ints:
 @lean
 def quicksort(keys: Floats, rows: Ints, count: int, room: Ints) -> None:
     """Sort the first `count` keys, none of them NaN, and move `rows` with them."""
-    pending, rising, falling = room[:WAITING], room[WAITING:], room[WAITING + SHORT :]
+    pending, spare = room[:WAITING], room[WAITING:]
     if count < 2:
         return
     waiting = _prepare(keys, rows, 0, count - 1, pending, 0)
@@ -41,12 +67,14 @@ def quicksort(keys: Floats, rows: Ints, count: int, room: Ints) -> None:
     while waiting:
         waiting -= 2
         low, high = pending[waiting], pending[waiting + 1]
+        if keys[low] == keys[high] and high - low < LEVEL and _place_level(keys, rows, low, high, spare):
+            continue
         if credit > 0 and high - low < FEW:
-            if _place_distinct(keys, rows, low, high, rising):
+            if _place_distinct(keys, rows, low, high, spare):
                 credit += 2
                 continue
             credit -= 1
-        pivot = _partition(keys, rows, low, high, rising, falling)
+        pivot = _partition(keys, rows, low, high)
         below, above = (low, pivot - 1), (pivot + 1, high)
         larger, smaller = (above, below) if pivot - low < high - pivot else (below, above)
         waiting = _prepare(keys, rows, larger[0], larger[1], pending, waiting)
@@ -59,6 +87,20 @@ def _prepare(keys: Floats, rows: Ints, low: int, high: int, pending: Ints, waiti
     _order_three(keys, rows, low, high)
     pending[waiting], pending[waiting + 1] = low, high
     return waiting + 2 * (high - low > 2)
+
+
+@fused
+def _place_level(keys: Floats, rows: Ints, low: int, high: int, room: Ints) -> bool:
+    """Put the rows in their final order, if all their keys are equal. 0 and -0 stay where they are."""
+    own, count, equal = rows[low:], high - low + 1, 0
+    for place in range(count):
+        equal += keys[np.uint64(low + place)] == keys[low]
+        room[place] = own[place]
+    if equal < count:
+        return False
+    for place in range(count):
+        own[place] = room[LEVEL_ORDERS[count, place]]
+    return True
 
 
 @fused
@@ -85,45 +127,30 @@ def _place_distinct(keys: Floats, rows: Ints, low: int, high: int, room: Ints) -
 
 
 @fused
-def _partition(keys: Floats, rows: Ints, low: int, high: int, rising: Ints, falling: Ints) -> int:
+def _partition(keys: Floats, rows: Ints, low: int, high: int) -> int:
+    """Hoare's exchanges about the middle key. Returns where that ends up.
+
+    The keys that stop each scan are marked as bits, a run at a time, so that no jump depends on one key.
+    """
     _swap(keys, rows, (low + high) >> 1, high - 1)
-    if high - low <= SHORT:
-        border = _exchange_listed(keys, rows, low, high, rising, falling)
-    else:
-        border = _exchange(keys, rows, low, high)
+    pivot, border = keys[high - 1], high - 1
+    rising, falling, large, small = low + 1 - RUN, high - 1, 0, 0
+    while True:
+        while not large:
+            rising += RUN
+            large = as_bits(load_rest(keys, rising, RUN) >= pivot)
+        while not small:
+            length = min(RUN, falling - low)
+            falling -= length
+            small = as_bits(load_rest(keys, falling, RUN) <= pivot) & ((1 << length) - 1)
+        left, right = rising + lowest_bit(large), falling + highest_bit(small)
+        if left >= right:
+            break
+        _swap(keys, rows, left, right)
+        large, small, border = large & (large - 1), small ^ (1 << (right - falling)), right
+    border = min(border, left)
     _swap(keys, rows, border, high - 1)
     return border
-
-
-@fused
-def _exchange(keys: Floats, rows: Ints, low: int, high: int) -> int:
-    """Hoare's exchanges about the pivot at `high - 1`. Returns where the larger keys begin."""
-    pivot, left, right = keys[high - 1], low + 1, high - 2
-    while True:
-        while keys[left] < pivot:
-            left += 1
-        while keys[right] > pivot:
-            right -= 1
-        if left >= right:
-            return left
-        _swap(keys, rows, left, right)
-        left, right = left + 1, right - 1
-
-
-@fused
-def _exchange_listed(keys: Floats, rows: Ints, low: int, high: int, rising: Ints, falling: Ints) -> int:
-    """The same exchanges, with the keys that stop each scan listed first so that no jump depends on one."""
-    pivot, large, small = keys[high - 1], np.uint64(0), np.uint64(0)
-    for step in range(1, high - low):
-        rising[large], falling[small] = low + step, high - 1 - step
-        large += np.uint64(keys[np.uint64(low + step)] >= pivot)
-        small += np.uint64(keys[np.uint64(high - 1 - step)] <= pivot)
-    pair, border = 0, high
-    while rising[pair] < falling[pair]:
-        _swap(keys, rows, rising[pair], falling[pair])
-        border = falling[pair]
-        pair += 1
-    return min(border, int(rising[pair]))
 
 
 @fused

@@ -35,9 +35,13 @@ def means(data: Dataset) -> Floats:
 def means_and_modes(data: Dataset) -> Floats:
     """Each numeric attribute's mean and each nominal one's commonest label. NaN where there is neither."""
     typical = _filling_means(data.values, data.weights)
-    typical[[not attribute.is_numeric for attribute in data.attributes]] = np.nan
-    nominal = np.flatnonzero([each.is_nominal and bool(each.labels) for each in data.attributes])
-    typical[nominal] = _modes(data.values, data.weights, nominal, data.label_counts[nominal])
+    if others := [column for column, attribute in enumerate(data.attributes) if not attribute.is_numeric]:
+        typical[others] = np.nan
+        nominal = [
+            each for each in others if data.attributes[each].is_nominal and data.attributes[each].labels
+        ]
+        columns = np.array(nominal, np.int64)
+        typical[columns] = _modes(data.values, data.weights, columns, data.label_counts[columns])
     return typical
 
 

@@ -24,16 +24,13 @@ class ReplaceMissingValues(Filter):
     include_class: bool = option("-unset-class-temporarily", False, "Fill in the class too.")
 
     def fit(self, data: Dataset, line: Line = Line.CURRENT) -> Filtered:
-        target, found = data.class_index, []
+        target, typical = data.class_index, means_and_modes(data)
         spared = -1 if target is None or self.include_class else target
 
         def fill(batch: Dataset, every_class: bool) -> Dataset:
             if not _has_gaps(batch.values, spared):
                 return batch
-            # Often nothing is missing, and then these are never needed.
-            if not found:
-                found.append(means_and_modes(data))
-            values = _filled(batch.values, found[0], spared)
+            values = _filled(batch.values, typical, spared)
             if target is not None and self.include_class and not every_class:
                 missing = np.isnan(batch.values)
                 values[missing[:, target] & (missing.sum(axis=1) == 1), target] = np.nan

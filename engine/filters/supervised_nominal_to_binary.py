@@ -54,7 +54,7 @@ class SupervisedNominalToBinary(Indicating):
 def _rankings(
     values: Floats, targets: Floats, weights: Floats, columns: Ints, sizes: Ints, most: int
 ) -> Ints:
-    """For each of these columns, its labels by rising mean class. One that isn't used gets the overall mean."""
+    """Each column's labels by rising mean class. One that isn't used gets the overall mean."""
     # The last cell takes missing values.
     counts, sums = np.zeros((len(columns), most + 1)), np.zeros((len(columns), most + 1))
     for row in range(len(values)):

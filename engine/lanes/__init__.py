@@ -5,7 +5,7 @@ The compiler seldom finds that by itself. Lanes take `+ - * /`, `abs` and compar
 with one number, and each lane rounds just as a lone float would, on any processor.
 
 Each function's NumPy body says what it means; a kernel gets the instructions in `lowering`. A `count`
-must be a constant power of two. Nothing checks bounds, so arrays are padded to a whole number of runs.
+must be a constant power of two, up to 32. Nothing checks bounds: pad arrays to a whole number of runs.
 """
 
 from collections.abc import Callable
@@ -51,7 +51,7 @@ def load(array: Floats, start: int, count: int) -> Lanes:
 
 @_primitive
 def load_rest(array: Floats, start: int, count: int) -> Lanes:
-    """For an array that isn't padded: lanes past its end are 0."""
+    """For an array that isn't padded: lanes past its end are 0. `start` must not be past it."""
     return np.append(array[start:], np.zeros(count))[:count]
 
 
@@ -110,3 +110,9 @@ def as_bits(chosen: Bools) -> int:
 def lowest_bit(bits: int) -> int:
     """The place of the lowest bit that is set. One must be."""
     return (bits & -bits).bit_length() - 1
+
+
+@_primitive
+def highest_bit(bits: int) -> int:
+    """The place of the highest bit that is set. One must be."""
+    return bits.bit_length() - 1

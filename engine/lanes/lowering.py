@@ -11,7 +11,7 @@ from numba.core import cgutils, registry
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 
 numba: Any = extending
-DOUBLE, INDEX = ir.DoubleType(), ir.IntType(32)
+DOUBLE, INDEX, TRUTH = ir.DoubleType(), ir.IntType(32), ir.IntType(1)
 ARITHMETIC = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "and": "and_", "or": "or_"}
 COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
 
@@ -25,7 +25,7 @@ class Vector(types.Type):  # type: ignore[misc]
 @numba.register_model(Vector)
 class _Model(numba.models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Vector) -> None:
-        super().__init__(manager, kind, ir.VectorType(ir.IntType(1) if kind.truths else DOUBLE, kind.count))
+        super().__init__(manager, kind, ir.VectorType(TRUTH if kind.truths else DOUBLE, kind.count))
 
 
 def _picked(builder: Any, vector: Any, places: list[int]) -> Any:
@@ -44,10 +44,20 @@ def _address(builder: Any, array: Any, start: Any, count: int) -> Any:
 
 
 def _load_rest(builder: Any, count: int, array: Any, start: Any, _: Any) -> Any:
-    left = _spread(builder, builder.sitofp(builder.sub(array.nitems, start), DOUBLE), count)
-    within = builder.fcmp_ordered("<", left.type([float(lane) for lane in range(count)]), left)
-    arguments = [_address(builder, array, start, count), INDEX(8), within, left.type(None)]
-    return _call(builder, f"llvm.masked.load.v{count}f64.p0", left.type, arguments)
+    """A whole run gets a plain load, because some processors can only do a masked one lane by lane."""
+    left, address = builder.sub(array.nitems, start), _address(builder, array, start, count)
+    kind = ir.VectorType(DOUBLE, count)
+    lanes = cgutils.alloca_once(builder, kind)
+    with builder.if_else(builder.icmp_signed(">=", left, left.type(count))) as (whole, part):
+        with whole:
+            builder.store(builder.load(address, align=8), lanes)
+        with part:
+            bits = builder.trunc(
+                builder.sub(builder.shl(left.type(1), left), left.type(1)), ir.IntType(count)
+            )
+            arguments = [address, INDEX(8), builder.bitcast(bits, ir.VectorType(TRUTH, count)), kind(None)]
+            builder.store(_call(builder, f"llvm.masked.load.v{count}f64.p0", kind, arguments), lanes)
+    return builder.load(lanes)
 
 
 def _call(builder: Any, name: str, result: Any, arguments: list[Any]) -> Any:
@@ -100,6 +110,11 @@ PRIMITIVES: dict[str, tuple[Any, ...]] = {
     "largest": (types.float64, partial(_folded, partial(_winner, ">")), (Vector,)),
     "added_up": (types.float64, partial(_folded, ir.IRBuilder.fadd), (Vector,)),
     "as_bits": (types.int64, lambda b, n, v: b.zext(b.bitcast(v, ir.IntType(n)), ir.IntType(64)), (Vector,)),
+    "highest_bit": (
+        types.int64,
+        lambda b, n, bits: b.xor(b.ctlz(bits, cgutils.true_bit), bits.type(63)),
+        (WHOLE,),
+    ),
     "lowest_bit": (types.int64, lambda b, n, bits: b.cttz(bits, cgutils.true_bit), (WHOLE,)),
 }
 

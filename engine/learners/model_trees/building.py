@@ -15,7 +15,7 @@ from engine.learners.linear.least_squares import Recipe, Regression, blank_regre
 from engine.learners.linear.planes import height
 from engine.learners.model_trees.splits import best_split, deviation
 from engine.learners.model_trees.sweeps import divide, sweeps_of
-from engine.learners.trees.flat import AT_MOST, Tree, branch_out, new_tree, tree_with_room
+from engine.learners.trees.flat import AT_MOST, Tree, branch_out, copy_node, new_tree, tree_with_room
 from engine.learners.trees.predict import descend
 
 FLAT = 0.05
@@ -75,7 +75,22 @@ def build(table: Floats, weights: Floats, rows: Ints, plan: Plan) -> tuple[Tree,
         tree.branches[node], parameters[node] = 0, terms
         for row in rows:
             residuals[row] = own[row]
-    return tree, errors
+    return _reachable(tree, errors)
+
+
+@inner
+def _reachable(tree: Tree, errors: Floats) -> tuple[Tree, Floats]:
+    """Without the nodes that pruning has cut off, which are most of them."""
+    nodes, count = np.zeros(tree.used[0], np.int64), 1
+    for place in range(len(nodes)):
+        for branch in range(tree.branches[nodes[place]] if place < count else 0):
+            nodes[count], count = tree.first_child[nodes[place]] + branch, count + 1
+    kept, kept_errors = new_tree(count, tree.counts.shape[1]), np.empty(count)
+    for place in range(count):
+        copy_node(tree, nodes[place], kept, place)
+        kept.first_child[place], kept_errors[place] = kept.used[0], errors[nodes[place]]
+        kept.used[0] += kept.branches[place]
+    return kept, kept_errors
 
 
 @inner

@@ -14,6 +14,9 @@ from engine.kernel import fused, kernel, lean
 from engine.ranking import RowLists, column_orders
 from engine.sorting import PENDING, quicksort
 
+RUN = 8
+"""Cuts are judged this many at a time, so `cuts` has some to spare."""
+
 
 class Sweeps(NamedTuple):
     table: Floats
@@ -23,6 +26,8 @@ class Sweeps(NamedTuple):
     """The rows by rising value. Each node has a stretch of every list."""
     keys: Floats
     targets: Floats
+    cuts: Floats
+    """Room for six figures about each place to cut."""
     pending: Ints
     goes_left: RowLists
     spare: RowLists
@@ -38,7 +43,12 @@ def sweeps_of(table: Floats) -> Sweeps:
             indicator &= (table[row, column] == 0) | (table[row, column] == 1)
         list_of[column], listed[count] = -1 if indicator else count, column
         count += not indicator
-    room = np.empty(PENDING, np.int64), np.empty(size, np.uint32), np.empty(size, np.uint32)
+    room = (
+        np.ones((6, size + RUN)),
+        np.empty(PENDING, np.int64),
+        np.empty(size, np.uint32),
+        np.empty(size, np.uint32),
+    )
     return Sweeps(table, list_of, column_orders(table, listed[:count]), np.empty(size), np.empty(size), *room)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.sorting import FEW, SHORT, sorted_rows
+from engine.sorting import FEW, LEVEL, RUN, sorted_rows
 
 
 def reference(keys):
@@ -41,7 +41,7 @@ def test_ties_and_missing_values_fall_as_in_weka():
     assert sorted_rows(values).tolist() == [11, 6, 8, 4, 5, 0, 2, 3, 10, 1, 7, 9]
 
 
-@pytest.mark.parametrize("size", [*range(9), FEW, FEW + 1, 100, SHORT, SHORT + 1, SHORT + 2, 3 * SHORT])
+@pytest.mark.parametrize("size", [*range(9), FEW, FEW + 1, RUN + 2, RUN + 3, 100, LEVEL, LEVEL + 1, 5000])
 @pytest.mark.parametrize("distinct", [1, 4, 10_000])
 def test_agrees_with_the_textbook(size, distinct):
     values = np.random.default_rng(size).integers(distinct, size=size).astype(float)
