@@ -55,7 +55,9 @@ def upload(request: Request, version: int | None = None) -> HttpResponse:
 
 
 def _derive(request: Request, parent: DatasetVersion, recipe: Recipe) -> HttpResponse:
-    draft = DatasetDraft(author=request.user, parent=parent, name=parent.dataset.name)
+    """Edited cells usually mend a dataset, whereas filters usually make another."""
+    details = {"target": "new"} if recipe.filters else {}
+    draft = DatasetDraft(author=request.user, parent=parent, name=parent.dataset.name, details=details)
     return redirect(drafts.start(draft, recipe))
 
 

@@ -189,3 +189,10 @@ def test_every_column_cannot_be_left_out(world):
     draft = uploaded(world.admin, BOATS)
     send(draft, left_out=[0, 1, 2, 3])
     assert "Keep at least one" in client_for(world.admin).get(draft.get_absolute_url()).text
+
+
+def test_a_filtered_dataset_is_offered_as_a_new_one_and_not_in_its_sources_place(world):
+    draft = drafted(
+        world.admin, reverse("dataset_filter", args=[newest("iris.arff").pk]), {"filters": "Normalize"}
+    )
+    assert client_for(world.admin).get(draft.get_absolute_url()).context["as_new"]
