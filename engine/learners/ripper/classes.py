@@ -7,7 +7,7 @@ from engine.data.ordering import Borrowed
 from engine.kernel import fused, inner, kernel
 from engine.learners.ripper.lengths import Coding
 from engine.learners.ripper.rule_set import rules_for_class
-from engine.learners.ripper.rules import Rule, Task, sift, weigh
+from engine.learners.ripper.rules import RUN, Rule, Task, sift, weigh
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import root_rows
 from engine.random import next_signed, seeded, shuffle
@@ -80,6 +80,7 @@ def _task(
         np.empty(rows.lists.shape, np.uint32),
         np.empty(len(values), np.uint8),
         np.zeros((widest + 1, 2)),
+        np.zeros((5, len(values) + RUN + 1)),
         state,
         *options,
     )

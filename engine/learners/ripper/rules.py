@@ -12,6 +12,8 @@ from engine.learners.trees.rows import RowLists
 Rule = Floats
 ATTRIBUTE, COMPARISON, VALUE = range(3)
 EQUAL, AT_MOST, AT_LEAST = range(3)
+RUN = 16
+"""Bounds that are screened side by side."""
 
 
 class Task(NamedTuple):
@@ -32,6 +34,7 @@ class Task(NamedTuple):
     """Working space for the same lists, cut down to what a growing rule covers."""
     member: NDArray[np.uint8]
     by_label: Floats
+    sweep: Floats
     state: Ints
     folds: int
     least: float
