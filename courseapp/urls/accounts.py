@@ -10,7 +10,7 @@ urlpatterns = [
     path("accounts/profile/", accounts.profile, name="profile"),
     path("accounts/data/", accounts.download_data, name="download_data"),
     path("accounts/delete/", accounts.delete_account, name="delete_account"),
-    path("accounts/email/", accounts.change_email),
+    path("accounts/email/", accounts.change_email, name="account_email"),
     path("accounts/", include("allauth.urls")),
 ]
 if settings.OIDC_URL:

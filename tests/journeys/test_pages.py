@@ -22,7 +22,6 @@ ACCOUNT_PAGES = {
     "account_email_verification_sent": None,
     "account_logout": "student",
     "account_change_password": "student",
-    "account_email": "student",
 }
 LEAST_FIRST = ("visitor", "student", "instructor", "admin")
 WCAG = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
