@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.kernel import fused, lean
-from engine.lanes import as_bits, highest_bit, load_rest, lowest_bit
+from engine.lanes import as_bits, highest_bit, load_rest, lowest_bit, repeated, store, where
 
 LAST = sys.float_info.max
 """The key of a missing value."""
@@ -106,23 +106,21 @@ def _place_level(keys: Floats, rows: Ints, low: int, high: int, room: Ints) -> b
 @fused
 def _place_distinct(keys: Floats, rows: Ints, low: int, high: int, room: Ints) -> bool:
     """Put each key after all the smaller ones, unless two are equal. Without ties, all sorts agree."""
-    held, held_rows, ranks, count = room.view(np.float64), room[FEW:], room[2 * FEW :], high - low + 1
-    # Padding gives the innermost loop a fixed length, so it has no jump to predict.
-    for place in range(FEW):
-        held[place] = np.inf
+    held, ranks, held_rows = room.view(np.float64), room[FEW:].view(np.float64), room[2 * FEW :]
+    own, own_rows, count = keys[low:], rows[low:], high - low + 1
+    lanes, smaller = load_rest(own, 0, FEW), repeated(0.0, FEW)
     for place in range(count):
-        held[place], held_rows[place] = keys[np.uint64(low + place)], rows[np.uint64(low + place)]
+        smaller += where(lanes > own[place], 1.0, 0.0)
+        held_rows[place] = own_rows[place]
+    store(held, 0, lanes)
+    store(ranks, 0, smaller)
     total = 0
     for place in range(count):
-        smaller = 0
-        for other in range(FEW):
-            smaller += held[other] < held[place]
-        ranks[place] = low + smaller
-        total += smaller
+        total += np.int32(ranks[place])
     if 2 * total != count * (count - 1):
         return False
     for place in range(count):
-        keys[np.uint64(ranks[place])], rows[np.uint64(ranks[place])] = held[place], held_rows[place]
+        own[np.uint32(ranks[place])], own_rows[np.uint32(ranks[place])] = held[place], held_rows[place]
     return True
 
 

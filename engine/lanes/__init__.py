@@ -93,14 +93,6 @@ def largest(lanes: Lanes) -> float:
 
 
 @_primitive
-def added_up(lanes: Lanes) -> float:
-    """Half is added to half until one is left. That is not Weka's order."""
-    while len(lanes) > 1:
-        lanes = lanes[: len(lanes) // 2] + lanes[len(lanes) // 2 :]
-    return float(lanes[0])
-
-
-@_primitive
 def as_bits(chosen: Bools) -> int:
     """The first lane is the lowest bit."""
     return sum(1 << lane for lane in np.flatnonzero(chosen).tolist())

@@ -6,11 +6,11 @@ from functools import cache, partial
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 from numba.core import cgutils, registry
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import lower_builtin, models, register_model
 
-numba: Any = extending
 DOUBLE, INDEX, TRUTH = ir.DoubleType(), ir.IntType(32), ir.IntType(1)
 ARITHMETIC = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "and": "and_", "or": "or_"}
 COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
@@ -22,8 +22,8 @@ class Vector(types.Type):  # type: ignore[misc]
         super().__init__(f"{'Truths' if truths else 'Lanes'}{count}")
 
 
-@numba.register_model(Vector)
-class _Model(numba.models.PrimitiveModel):  # type: ignore[misc]
+@register_model(Vector)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Vector) -> None:
         super().__init__(manager, kind, ir.VectorType(TRUTH if kind.truths else DOUBLE, kind.count))
 
@@ -69,15 +69,19 @@ def _each(name: str, builder: Any, count: int, lanes: Any) -> Any:
     return _call(builder, f"llvm.{name}.v{count}f64", lanes.type, [lanes])
 
 
-def _folded(join: Callable[[Any, Any, Any], Any], builder: Any, count: int, lanes: Any) -> Any:
+def _extreme(sign: str, builder: Any, count: int, lanes: Any) -> Any:
     while count := count // 2:
-        halves = (_picked(builder, lanes, list(range(start, start + count))) for start in (0, count))
-        lanes = join(builder, *halves)
+        low, high = (_picked(builder, lanes, list(range(start, start + count))) for start in (0, count))
+        lanes = builder.select(builder.fcmp_ordered(sign, low, high), low, high)
     return builder.extract_element(lanes, INDEX(0))
 
 
-def _winner(sign: str, builder: Any, one: Any, other: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(sign, one, other), one, other)
+def _store(builder: Any, count: int, array: Any, start: Any, lanes: Any) -> None:
+    builder.store(lanes, _address(builder, array, start, count), align=8)
+
+
+def _highest_bit(builder: Any, _: None, bits: Any) -> Any:
+    return builder.sub(bits.type(63), builder.ctlz(bits, cgutils.true_bit))
 
 
 def _choose(builder: Any, count: int, chosen: Any, one: Any, other: Any) -> Any:
@@ -91,30 +95,25 @@ def _operate(name: str, builder: Any, count: int, one: Any, other: Any) -> Any:
     return (builder.fcmp_unordered if name == "ne" else builder.fcmp_ordered)(COMPARISONS[name], *pair)
 
 
-RUN, FLOAT, WHOLE, COUNT = types.Array, types.Float, types.Integer, types.IntegerLiteral
+ARRAY, FLOAT, WHOLE, COUNT = types.Array, types.Float, types.Integer, types.IntegerLiteral
 PAIRS = [(Vector, Vector), (Vector, FLOAT), (FLOAT, Vector)]
 # For each primitive: its result, its instructions (given a builder and the count), and what it accepts.
 PRIMITIVES: dict[str, tuple[Any, ...]] = {
-    "load": (Vector, lambda b, n, run, at, _: b.load(_address(b, run, at, n), align=8), (RUN, WHOLE, COUNT)),
-    "load_rest": (Vector, _load_rest, (RUN, WHOLE, COUNT)),
-    "store": (
-        types.none,
-        lambda b, n, run, at, v: b.store(v, _address(b, run, at, n), 8),
-        (RUN, WHOLE, Vector),
+    "load": (
+        Vector,
+        lambda b, n, array, at, _: b.load(_address(b, array, at, n), align=8),
+        (ARRAY, WHOLE, COUNT),
     ),
+    "load_rest": (Vector, _load_rest, (ARRAY, WHOLE, COUNT)),
+    "store": (types.none, _store, (ARRAY, WHOLE, Vector)),
     "repeated": (Vector, lambda b, n, value, _: _spread(b, value, n), (FLOAT, COUNT)),
     "where": (Vector, _choose, *((Vector, *pair) for pair in [*PAIRS, (FLOAT, FLOAT)])),
     "rounded": (Vector, partial(_each, "rint"), (Vector,)),
     "root": (Vector, partial(_each, "sqrt"), (Vector,)),
-    "smallest": (types.float64, partial(_folded, partial(_winner, "<")), (Vector,)),
-    "largest": (types.float64, partial(_folded, partial(_winner, ">")), (Vector,)),
-    "added_up": (types.float64, partial(_folded, ir.IRBuilder.fadd), (Vector,)),
+    "smallest": (types.float64, partial(_extreme, "<"), (Vector,)),
+    "largest": (types.float64, partial(_extreme, ">"), (Vector,)),
     "as_bits": (types.int64, lambda b, n, v: b.zext(b.bitcast(v, ir.IntType(n)), ir.IntType(64)), (Vector,)),
-    "highest_bit": (
-        types.int64,
-        lambda b, n, bits: b.xor(b.ctlz(bits, cgutils.true_bit), bits.type(63)),
-        (WHOLE,),
-    ),
+    "highest_bit": (types.int64, _highest_bit, (WHOLE,)),
     "lowest_bit": (types.int64, lambda b, n, bits: b.cttz(bits, cgutils.true_bit), (WHOLE,)),
 }
 
@@ -151,16 +150,16 @@ def _define(function: Any, result: Any, emit: Callable[..., Any], *kinds: Any) -
         return context.get_dummy_value() if result is types.none else made
 
     for each in kinds:
-        numba.lower_builtin(function, *each)(lower)
+        lower_builtin(function, *each)(lower)
     infer_global(function, types.Function(Typing))
     registry.cpu_target.target_context.refresh()
     return types.Function(Typing)
 
 
 def _accepts(kinds: Any, arguments: Any) -> bool:
-    # A view with gaps can't be loaded as a run.
+    # Only floats that lie side by side can be loaded as a run.
     return len(kinds) == len(arguments) and all(
-        isinstance(given, kind) and getattr(given, "layout", "C") == "C"
+        isinstance(given, kind) and (kind is not ARRAY or (given.layout, given.dtype) == ("C", types.float64))
         for kind, given in zip(kinds, arguments, strict=True)
     )
 

@@ -6,7 +6,6 @@ import pytest
 
 from engine import lanes
 from engine.lanes import (
-    added_up,
     as_bits,
     highest_bit,
     largest,
@@ -28,7 +27,7 @@ def exercise(numbers, made):
     store(made, 16, where((one < other) | (other == 0.0), abs(one), 2.0) / repeated(3.0, 16))
     store(made, 32, root(abs(rounded(one * 0.5))) + where(other != other, 1.0, 0.0))
     chosen = as_bits((one >= other) & (one > -1.0))
-    return smallest(one), largest(one), added_up(one), chosen, lowest_bit(chosen), highest_bit(chosen)
+    return smallest(one), largest(one), chosen, lowest_bit(chosen), highest_bit(chosen)
 
 
 compiled = numba.njit(error_model="numpy")(exercise)
