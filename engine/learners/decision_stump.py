@@ -5,9 +5,11 @@ import numpy as np
 from engine.arrays import Floats, Ints, Json
 from engine.data.dataset import Attribute, Dataset
 from engine.learners.base import Model, TreeNode
-from engine.learners.forests.stumps import IN_CHOICE, IN_LAST_BITS, best_stump, extend_chain, stump_answers
+from engine.learners.forests.stump_tests import stump_answers
+from engine.learners.forests.stumps import IN_CHOICE, IN_LAST_BITS, best_stump
 from engine.learners.forests.table import table_of
 from engine.learners.forests.training import Need, Retrainable, Sample
+from engine.learners.trees.orders import extend_chain
 from engine.learners.trees.rows import RowLists
 from engine.lines import Line
 from engine.printing import java_text

@@ -9,7 +9,7 @@ from engine.data.dataset import Dataset
 from engine.errors import SchemeError
 from engine.kernel import kernel
 from engine.learners.base import Model
-from engine.learners.c45.answers import node_answers
+from engine.learners.c45.answers import node_answers, trimmed
 from engine.learners.c45.grow import collapse, grow
 from engine.learners.c45.model import DecisionTree
 from engine.learners.c45.prune import prune
@@ -17,7 +17,6 @@ from engine.learners.c45.retrace import has_fractions
 from engine.learners.c45.scheme import DEFAULT_CONFIDENCE, C45Learner
 from engine.learners.c45.work import Settings, Table, prepare, table_of
 from engine.learners.trees.flat import Tree
-from engine.learners.trees.rows import has_missing
 from engine.lines import Line
 from engine.schemes.base import option
 
@@ -57,13 +56,13 @@ def _build(
     table: Table, settings: Settings, collapses: bool, raises: bool, laplace: bool
 ) -> tuple[Tree, Floats, Bools, bool]:
     rows, work, start, stop = prepare(table, settings.class_column)
-    complete = not has_missing(rows, settings.class_column)
-    fractional = not complete or has_fractions(rows)
+    fractional = has_fractions(rows, work)
     tree, rows = grow(rows, work, settings, start, stop)
     if collapses:
         collapse(tree)
     if settings.prunes:
-        raised = prune(rows, work, settings, tree, start, stop, complete, raises)
+        raised = prune(rows, work, settings, tree, start, stop, raises)
     else:
         raised = np.zeros(tree.used[0], np.bool_)
+    tree, raised = trimmed(tree, raised, len(work.sizes))
     return tree, node_answers(tree, laplace), raised, fractional

@@ -1,7 +1,7 @@
 """PART: a decision list whose rules are the best leaves of partial C4.5 trees."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -25,35 +25,32 @@ class PART(C45Learner):
 
     def learn(self, data: Dataset, line: Line) -> Model:
         data = data.labelled()
-        tree, paths, shown = learn_list(table_of(data), self.settings(data, line))
-        stops = np.flatnonzero(tree.branches[paths] == 0) + 1
-        return DecisionList(tree, paths, stops, self.wording(tree, shown, data, line))
+        rules, shown = learn_list(table_of(data), self.settings(data, line))
+        leaves = np.flatnonzero(rules.branches[: rules.used[0]] == 0)
+        return DecisionList(rules, leaves, self.wording(rules, shown, data, line))
 
 
 @dataclass(frozen=True)
 class DecisionList(Model):
-    nodes: Tree
-    paths: Ints
-    stops: Ints
-    """Where each rule's path ends."""
+    rules: Tree
+    leaves: Ints
+    """The node that ends each rule."""
     wording: C45Wording
 
     def predict(self, data: Dataset) -> Floats:
-        return apply_list(self.nodes, self.paths, self.stops, data.values)
+        return apply_list(self.rules, self.leaves, data.values)
 
     def describe(self) -> str:
-        steps = np.flatnonzero(self.nodes.branches[self.paths])
-        forks = self.paths[steps]
-        conditions = self.wording.conditions(forks, self.paths[steps + 1] - self.nodes.first_child[forks])
-        parts = np.empty(len(self.paths), object)
-        parts[steps] = joined(conditions, len(steps))
-        parts[self.stops - 1] = joined(self.wording.leaves(self.paths[self.stops - 1]), len(self.stops))
-        listed, also = parts.tolist(), " AND\n"
-        rules = "".join(
-            f"{also.join(listed[start : stop - 1])}: {listed[stop - 1]}\n\n"
-            for start, stop in pairwise([0, *self.stops.tolist()])
+        forks, count = np.flatnonzero(self.rules.branches), len(self.leaves)
+        conditions = iter(
+            joined(self.wording.conditions(forks, forks + 1 - self.rules.first_child[forks]), len(forks))
         )
-        return f"PART decision list\n------------------\n\n{rules}Number of Rules  : \t{len(self.stops)}\n"
+        premises = (
+            " AND\n".join(islice(conditions, size - 1)) for size in np.diff(self.leaves, prepend=-1).tolist()
+        )
+        answers = joined(self.wording.leaves(self.leaves), count)
+        rules = "".join(f"{premise}: {answer}\n\n" for premise, answer in zip(premises, answers, strict=True))
+        return f"PART decision list\n------------------\n\n{rules}Number of Rules  : \t{count}\n"
 
     def facts(self) -> Json:
-        return {"rules": len(self.stops)}
+        return {"rules": len(self.leaves)}

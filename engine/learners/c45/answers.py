@@ -1,13 +1,38 @@
 """What each node of a finished tree predicts."""
 
+import math
+
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import kernel
-from engine.learners.trees.flat import TOLERANCE, Tree
+from engine.kernel import inner, kernel
+from engine.learners.trees.flat import TOLERANCE, Tree, copy_node, new_tree
 from engine.learners.trees.predict import descend, predict_rows
 
 ROUNDING = 1e-11
+
+
+@inner
+def trimmed(tree: Tree, raised: Bools, widest: int) -> tuple[Tree, Bools]:
+    """Without the nodes that pruning cut off.
+
+    Retracing needs children for a leaf that once had some, so all such leaves share a blank set at the end.
+    """
+    reached, done, count = np.zeros(tree.used[0], np.int64), 0, 1
+    while done < count:
+        for branch in range(tree.branches[reached[done]]):
+            reached[count] = tree.first_child[reached[done]] + branch
+            count += 1
+        done += 1
+    kept, kept_raised, child = new_tree(count + widest, tree.counts.shape[1]), np.zeros(count, np.bool_), 1
+    kept.used[0] = count
+    for place, node in enumerate(reached[:count]):
+        copy_node(tree, node, kept, place)
+        kept_raised[place] = raised[node]
+        if tree.first_child[node]:
+            kept.first_child[place] = child if tree.branches[node] else count
+        child += tree.branches[node]
+    return kept, kept_raised
 
 
 @kernel
@@ -15,38 +40,32 @@ def node_answers(tree: Tree, laplace: bool) -> Floats:
     """Each node's class probabilities. A leaf that no row reached is given its parent's counts."""
     used, classes = tree.used[0], tree.counts.shape[1]
     answers, extra = np.zeros((used, classes)), 1.0 if laplace else 0.0
-    parents = np.zeros(used, np.int64)  # One more than the parent's number, or 0 if pruning cut the node off.
-    parents[0] = 1
+    parents = np.zeros(used, np.int64)
     for node in range(used):  # Children come after their parents.
-        if parents[node] == 0:
-            continue
-        source = node if tree.total[node] >= TOLERANCE else parents[node] - 1
+        source = node if tree.total[node] >= TOLERANCE else parents[node]
         total = tree.total[source] + extra * classes
         for label in range(classes):
             tree.counts[node, label] = tree.counts[source, label]
             answers[node, label] = (tree.counts[node, label] + extra) / total if total > 0 else 0.0
         for branch in range(tree.branches[node]):
-            parents[tree.first_child[node] + branch] = node + 1
+            parents[tree.first_child[node] + branch] = node
     return answers
 
 
+@kernel
 def sources_of(tree: Tree, answers: Floats, values: Floats) -> Floats:
     """For each row a number shared only by rows that reach the same leaves, or 0 at a pure leaf."""
-    marks = 0.5 + 0.4 * np.sin(np.arange(len(answers)))
-    sources = predict_rows(tree, marks.reshape(-1, 1), values, True, False)[:, 0]
-    sources[_at_pure_leaves(tree, answers, values)] = 0
-    return sources
-
-
-@kernel
-def _at_pure_leaves(tree: Tree, answers: Floats, values: Floats) -> Bools:
-    pure = np.empty(len(values), np.bool_)
+    marks, sources = np.empty((len(answers), 1)), np.empty(len(values))
+    for node in range(len(answers)):
+        marks[node, 0] = 0.5 + 0.4 * math.sin(node)
+    # Literal flags would have numba compile a second `predict_rows`.
+    blends = predict_rows(tree, marks, values, np.bool_(True), np.bool_(False))  # type: ignore[arg-type]
     for row in range(len(values)):
         node, possible = descend(tree, 0, values, row), 0
         for answer in answers[node]:
             possible += answer > 0
-        pure[row] = possible == 1 and tree.branches[node] == 0
-    return pure
+        sources[row] = 0.0 if possible == 1 and tree.branches[node] == 0 else blends[row, 0]
+    return sources
 
 
 @kernel

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from engine.arrays import Floats
 from engine.kernel import fused
-from engine.learners.c45.labels import best_label_split, fill_bags, gain_ratio, node_entropy
+from engine.learners.c45.labels import best_label_split, fill_bags, gain_ratio
+from engine.learners.c45.observed import observed_threshold
 from engine.learners.c45.tally import misclassified
-from engine.learners.c45.thresholds import best_threshold, observed_threshold
-from engine.learners.c45.work import GAIN, IN_NODE, PIVOT, RATIO, Settings, Work
+from engine.learners.c45.thresholds import best_threshold
+from engine.learners.c45.work import GAIN, PIVOT, RATIO, Opened, Settings, Work
 from engine.learners.trees.entropy import LN2
 from engine.learners.trees.flat import EACH_LABEL, NEARLY_AT_MOST, ONE_LABEL, TOLERANCE, Tree, branch_out
 from engine.learners.trees.rows import Rows
@@ -26,28 +28,21 @@ def choose_test(
     rows: Rows, work: Work, settings: Settings, start: int, stop: int, tree: Tree, node: int
 ) -> bool:
     """Give a tallied leaf its best test and its children, if it has a test worth making."""
-    total = tree.total[node]
     if not may_split(tree, node, settings):
         return False
-    kinds, units = _open(rows, work, start, stop, tree, node)
-    # The labels go first, since thresholds use the same working space.
-    if len(work.purities):
-        fill_bags(rows, work, start, stop, kinds)
-        entropy, bag = node_entropy(work, kinds, total), 0
-        for attribute in range(len(work.label_counts)):
-            if work.label_counts[attribute] and attribute != settings.class_column:
-                absent = bag + work.label_counts[attribute]
-                _offer(
-                    work,
-                    attribute,
-                    total,
-                    best_label_split(work, settings, bag, absent, kinds, total, entropy),
-                )
-                bag = absent + 1
-    for attribute in range(len(work.label_counts)):
-        if rows.list_of[attribute]:
-            split = best_threshold(rows, work, settings, attribute, start, stop, kinds, total, units)
-            _offer(work, attribute, total, split)
+    kinds, units = _open(rows, work, start, stop, tree.counts[node])
+    opened = Opened(start, stop, tree.total[node], tree.counts[node], work.present[:kinds], units)
+    entropy, bag = fill_bags(rows, work, opened) if len(work.purities) else 0.0, 0
+    for attribute, labels in enumerate(work.label_counts):
+        if attribute == settings.class_column:
+            continue
+        if labels:
+            gain, information, pivot = best_label_split(work, settings, bag, bag + labels, opened, entropy)
+            bag += labels + 1
+        else:
+            gain, information, pivot = best_threshold(rows, work, settings, attribute, opened)
+        work.offers[attribute, GAIN] = gain / (LN2 * opened.total)
+        work.offers[attribute, RATIO], work.offers[attribute, PIVOT] = gain_ratio(gain, information), pivot
     work.offers[settings.class_column, GAIN] = -1.0
 
     best = _best_offer(work, settings)
@@ -65,29 +60,16 @@ def choose_test(
 
 
 @fused
-def _offer(work: Work, attribute: int, total: float, split: tuple[float, float, float]) -> None:
-    gain, information, pivot = split
-    work.offers[attribute, GAIN] = gain / (LN2 * total)
-    work.offers[attribute, RATIO] = gain_ratio(gain, information)
-    work.offers[attribute, PIVOT] = pivot
-
-
-@fused
-def _open(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int) -> tuple[int, bool]:
-    """Note each row's weight and kind. Returns the number of kinds, and whether every weight is 1."""
-    kinds = 0
-    for label in range(tree.counts.shape[1]):
-        work.kind_of_class[label] = 0
-        if tree.counts[node, label] > 0:
-            work.kind_of_class[label] = kinds
-            work.by_kind[IN_NODE, kinds] = tree.counts[node, label]
-            kinds += 1
-    units = True
-    for at in range(np.uint64(start), np.uint64(stop)):
-        row, weight = rows.lists[0, at], rows.weights[at]
-        rows.weight_of[row] = weight
-        work.kind_of[row] = work.kind_of_class[work.class_of[row]]
-        units &= weight == 1
+def _open(rows: Rows, work: Work, start: int, stop: int, counts: Floats) -> tuple[int, bool]:
+    """Note the kinds and each row's weight. Returns the number of kinds, and whether every weight is 1."""
+    kinds, units = 0, True
+    for label in range(len(counts)):
+        # An absent class can have only weightless rows, so any kind will do for it.
+        work.present[kinds], work.kind_of_class[label] = label, kinds * (counts[label] > 0)
+        kinds += counts[label] > 0
+    for at in range(np.uint64(start), np.uint64(start if work.plain else stop)):
+        rows.weight_of[rows.lists[0, at]] = rows.weights[at]
+        units &= rows.weights[at] == 1
     return kinds, units
 
 
@@ -100,13 +82,12 @@ def _best_offer(work: Work, settings: Settings) -> int:
             all_many = False
     gains, counted = 0.0, 0
     for attribute in range(len(work.label_counts)):
-        if work.offers[attribute, GAIN] >= 0 and (all_many or work.label_counts[attribute] < many):
-            gains += work.offers[attribute, GAIN]
-            counted += 1
+        counts = (work.offers[attribute, GAIN] >= 0) & (all_many | (work.label_counts[attribute] < many))
+        gains, counted = gains + work.offers[attribute, GAIN] * counts, counted + counts
     if counted == 0:
         return -1
     best, best_ratio, enough = -1, 0.0, max(gains / counted - NEARLY_AVERAGE, 0.0)
     for attribute in range(len(work.label_counts)):
-        if work.offers[attribute, GAIN] >= enough and work.offers[attribute, RATIO] - best_ratio > TOLERANCE:
-            best, best_ratio = attribute, work.offers[attribute, RATIO]
+        ratio = work.offers[attribute, RATIO] * (work.offers[attribute, GAIN] >= enough)
+        best, best_ratio = (attribute, ratio) if ratio - best_ratio > TOLERANCE else (best, best_ratio)
     return best

@@ -7,7 +7,7 @@ Each label of each nominal attribute has a bag, and so do its missing values, af
 import numpy as np
 
 from engine.kernel import fused
-from engine.learners.c45.work import IN_NODE, Settings, Work
+from engine.learners.c45.work import Opened, Settings, Work
 from engine.learners.trees.entropy import LN2, near_x_log_x, near_x_log_x_of_each
 from engine.learners.trees.flat import TOLERANCE
 from engine.learners.trees.rows import Rows
@@ -19,14 +19,14 @@ def gain_ratio(gain: float, information: float) -> float:
 
 
 @fused
-def fill_bags(rows: Rows, work: Work, start: int, stop: int, kinds: int) -> None:
-    """Weigh each kind in every bag, and find each bag's size and its sum of x·ln x over the kinds."""
-    masses, purities, count = work.masses, work.purities, len(work.purities)
+def fill_bags(rows: Rows, work: Work, node: Opened) -> float:
+    """Weigh each kind in every bag, and find each bag's size and purity. Returns the node's own entropy."""
+    masses, purities, count, kinds = work.masses, work.purities, len(work.purities), len(node.present)
     for cell in range((kinds + 1) * count):
         masses[cell] = 0.0
-    for at in range(np.uint64(start), np.uint64(stop)):
+    for at in range(np.uint64(node.start), np.uint64(node.stop)):
         row, weight = rows.lists[0, at], rows.weights[at]
-        first = np.uint64((work.kind_of[row] + 1) * count)
+        first = np.uint64((work.kind_of_class[work.class_of[row]] + 1) * count)
         for place in range(work.bags_of.shape[1]):
             masses[first + work.bags_of[row, place]] += weight
     for kind in range(kinds):
@@ -40,6 +40,10 @@ def fill_bags(rows: Rows, work: Work, start: int, stop: int, kinds: int) -> None
     for kind in range(1, kinds):
         for bag in range(count):
             purities[bag] += work.terms[_cell(work, kind, bag)]
+    entropy = near_x_log_x(node.total)
+    for label in node.present:
+        entropy -= near_x_log_x(node.counts[label])
+    return entropy
 
 
 @fused
@@ -48,16 +52,8 @@ def _cell(work: Work, kind: int, bag: int) -> np.uint64:
 
 
 @fused
-def node_entropy(work: Work, kinds: int, total: float) -> float:
-    entropy = near_x_log_x(total)
-    for kind in range(kinds):
-        entropy -= near_x_log_x(work.by_kind[IN_NODE, kind])
-    return entropy
-
-
-@fused
 def best_label_split(
-    work: Work, settings: Settings, first: int, absent: int, kinds: int, total: float, entropy: float
+    work: Work, settings: Settings, first: int, absent: int, node: Opened, entropy: float
 ) -> tuple[float, float, float]:
     """The gain, the split's own information and, if binary, its label. The gain is -1 if no split will do.
 
@@ -70,14 +66,14 @@ def best_label_split(
         size_terms += work.terms[bag]
     if large < (1 if settings.binary else 2):
         return -1.0, 0.0, 0.0
-    known = total - work.masses[absent]
-    if known < total:
+    known = node.total - work.masses[absent]
+    if known < node.total:
         entropy = near_x_log_x(known)
-        for kind in range(kinds):
-            entropy -= near_x_log_x(work.by_kind[IN_NODE, kind] - work.masses[_cell(work, kind, absent)])
-    information = near_x_log_x(total) - work.terms[absent]
+        for kind, label in enumerate(node.present):
+            entropy -= near_x_log_x(node.counts[label] - work.masses[_cell(work, kind, absent)])
+    information = near_x_log_x(node.total) - work.terms[absent]
     if settings.binary:
-        return _one_against_rest(work, settings, first, absent, kinds, known, entropy, information)
+        return _one_against_rest(work, settings, first, absent, node, known, entropy, information)
     return _beyond_rounding(entropy + purity - size_terms), information - size_terms, 0.0
 
 
@@ -87,7 +83,7 @@ def _one_against_rest(
     settings: Settings,
     first: int,
     absent: int,
-    kinds: int,
+    node: Opened,
     known: float,
     entropy: float,
     information: float,
@@ -99,9 +95,9 @@ def _one_against_rest(
             continue
         size_terms = work.terms[bag] + near_x_log_x(known - size)
         gain = entropy + work.purities[bag] - size_terms
-        for kind in range(kinds):
+        for kind, label in enumerate(node.present):
             gain += near_x_log_x(
-                work.by_kind[IN_NODE, kind]
+                node.counts[label]
                 - work.masses[_cell(work, kind, absent)]
                 - work.masses[_cell(work, kind, bag)]
             )

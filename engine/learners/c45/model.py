@@ -46,7 +46,9 @@ class DecisionTree(Model):
     def draft(self, data: Dataset) -> Draft | None:
         if self.training is None or self._summed_as_weka_does(self.training):
             return None
-        light = replace(self, training=None)
+        light = DecisionTree(
+            self.nodes, self.answers, self.wording, self.unpruned, self.laplace, self.raised, None
+        )
         return Draft(
             light.predict(data),
             sources_of(self.nodes, self.answers, data.values),
@@ -104,10 +106,10 @@ def _is_small(training: Dataset) -> bool:
 @kernel
 def _retraced(table: Table, class_column: int, rough: Tree, raised: Bools) -> tuple[Tree, Floats]:
     rows, work, start, stop = prepare(table, class_column)
-    used, classes = rough.used[0], rough.counts.shape[1]
-    tree, shown = new_tree(used, classes), np.zeros((used, classes + 1))
-    tree.used[0] = used
-    for node in range(used):
+    size, classes = rough.counts.shape
+    tree, shown = new_tree(size, classes), np.zeros((size, classes + 1))
+    tree.used[0] = rough.used[0]
+    for node in range(size):
         copy_node(rough, node, tree, node)
-    retrace(rows, work, tree, 0, start, stop, raised, shown)
+    retrace(rows, work, tree, start, stop, raised, shown)
     return tree, shown

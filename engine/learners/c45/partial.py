@@ -12,7 +12,7 @@ from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
 from engine.learners.trees.entropy import LN2, x_log_x
 from engine.learners.trees.flat import TOLERANCE, Tree, tree_with_room
-from engine.learners.trees.partition import partition
+from engine.learners.trees.partition import deal_rows, deal_sorted
 from engine.learners.trees.rows import Rows, rows_with_room
 
 UNEXPLORED = -1.0
@@ -23,12 +23,14 @@ EXPLORE, DECIDE = range(2)
 
 @inner
 def grow_partial(
-    rows: Rows, work: Work, settings: Settings, tree: Tree, root: int, start: int, stop: int
+    rows: Rows, work: Work, settings: Settings, tree: Tree, start: int, stop: int
 ) -> tuple[Tree, Rows]:
-    """Grow from the fresh node `root`, purest branch first. The spans up to `stop` are left as they were."""
-    kept, widest = stop, len(work.sizes)
+    """Grow `tree` afresh, purest branch first. The spans up to `stop` are left as they were."""
+    for node in range(tree.used[0]):
+        tree.branches[node] = tree.first_child[node] = 0
+    tree.used[0], kept, widest = 1, stop, len(work.sizes)
     entropies, order = np.empty(widest), np.empty(widest, np.int64)
-    waiting, top = [(EXPLORE, root, start, stop)], stop
+    waiting, top = [(EXPLORE, 0, start, stop)], stop
     while waiting:
         tree, rows = tree_with_room(tree, widest + 1), rows_with_room(rows, top)
         while waiting and tree.used[0] + widest < len(tree.branches):
@@ -55,7 +57,8 @@ def grow_partial(
                 work.starts[branch], tree.total[child] = base, UNEXPLORED
                 waiting.append((EXPLORE, child, base, base + size))
                 base += size
-            partition(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
+            deal_rows(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
+            deal_sorted(rows, start, stop, child_shares(tree, node), work.starts, work.stops)
     return tree, rows
 
 

@@ -30,23 +30,13 @@ class Pruning(NamedTuple):
     """A stack of tasks, each with its node and the place in the lists where free space begins."""
     trying: Ints
     raises: bool
-    complete: bool
-    in_place: bool
-    """With whole rows of weight 1, each node's rows still lie where growing left them."""
 
 
 @inner
 def prune(
-    rows: Rows,
-    work: Work,
-    settings: Settings,
-    tree: Tree,
-    start: int,
-    stop: int,
-    complete: bool,
-    raises: bool,
+    rows: Rows, work: Work, settings: Settings, tree: Tree, start: int, stop: int, raises: bool
 ) -> Bools:
-    """Returns which nodes gave way to their largest branch. If `complete`, no value is missing."""
+    """Returns which nodes gave way to their largest branch."""
     rows, used = unsorted(rows), tree.used[0]
     state = Pruning(
         _with_blank_tallies(tree),
@@ -56,11 +46,9 @@ def prune(
         np.empty((used, 3), np.int64),
         np.empty((used, 3), np.int64),
         raises,
-        complete,
-        complete and _are_units(rows, start, stop),
     )
     state.spans[0, 0], state.spans[0, 1] = start, stop
-    depth, top = push(state.waiting, 0, VISIT, 0, 2 * stop - start if state.in_place else stop), 0
+    depth, top = push(state.waiting, 0, VISIT, 0, 2 * stop - start if work.plain else stop), 0
     while depth:
         rows = rows_with_room(rows, top)
         # A task that finds too little room stays on the stack.
@@ -85,7 +73,7 @@ def _visit(
             tree.first_child[node] = 0  # Its counts no longer come from a split that it once had.
         state.errors[node] = expected_errors(tree, node, settings)
         return entry, 0
-    if task == VISIT and state.in_place:
+    if task == VISIT and work.plain:
         _find_children(work, tree, node, max(start, state.spans[0, 1]))
     else:
         free = tally_fork(rows, work, start, stop, tree, node, free)
@@ -110,7 +98,7 @@ def _decide(
     for branch in range(tree.branches[node]):
         as_is += errors[tree.first_child[node] + branch]
     largest = _largest_child(tree, node)
-    if state.raises and tree.branches[largest] and state.complete:
+    if state.raises and tree.branches[largest] and work.complete:
         change = change_with_siblings(rows, work, settings, tree, state.trial, node, largest, state.spans)
         as_raised = errors[largest] + change
     elif state.raises and tree.branches[largest]:
@@ -129,15 +117,8 @@ def _decide(
 
 
 @fused
-def _are_units(rows: Rows, start: int, stop: int) -> bool:
-    others = 0
-    for at in range(np.uint64(start), np.uint64(stop)):
-        others += rows.weights[at] != 1
-    return others == 0
-
-
-@fused
 def _find_children(work: Work, tree: Tree, node: int, base: int) -> None:
+    """Plain rows still lie where growing left them."""
     for branch in range(tree.branches[node]):
         work.sizes[branch] = tree.total[tree.first_child[node] + branch]
     lay_out(base, work.sizes, 0, child_shares(tree, node), work.starts, work.stops)

@@ -7,40 +7,34 @@ every numeric attribute in turn, at that node and all above it, so this is the s
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats
 from engine.kernel import fused, inner
 from engine.learners.c45.tally import child_shares, tally_known, tally_leaf, tally_missing
 from engine.learners.c45.work import Work
 from engine.learners.trees.flat import EACH_LABEL, MISSING, ONE_LABEL, Tree
+from engine.learners.trees.orders import new_sorter, sort_span
 from engine.learners.trees.partition import deal_rows, lay_out
 from engine.learners.trees.rows import Rows, open_node, rows_with_room, unsorted
-from engine.sorting import LAST, PENDING, quicksort
 
 
 @fused
-def has_fractions(rows: Rows) -> bool:
-    """Whether any row has a weight that isn't whole. Ask before any node is opened."""
-    fractions = 0
+def has_fractions(rows: Rows, work: Work) -> bool:
+    """Whether any node may have a weight that isn't whole. Ask before any is opened."""
+    fractions = not work.complete
     for weight in rows.weight_of:
-        fractions += weight != np.floor(weight)
-    return fractions > 0
+        fractions |= weight != np.floor(weight)
+    return fractions
 
 
 @inner
-def retrace(
-    rows: Rows, work: Work, tree: Tree, root: int, start: int, stop: int, raised: Bools, shown: Floats
-) -> None:
+def retrace(rows: Rows, work: Work, tree: Tree, start: int, stop: int, raised: Bools, shown: Floats) -> None:
     """Also leaves the root's span in Weka's order, and puts the counts that each leaf prints in `shown`.
 
     Those are its parent's reckoning of it: the weight of each class, then the total.
     """
     rows, kept = unsorted(rows), stop
-    keys, order, pending = (
-        np.empty(stop - start),
-        np.empty(stop - start, np.int64),
-        np.empty(PENDING, np.int64),
-    )
-    waiting = [(root, start, stop, True)]
+    sorter = new_sorter(stop - start)
+    waiting = [(0, start, stop, True)]
     while waiting:
         node, start, stop, sorts = waiting.pop()
         if tree.first_child[node] == 0:
@@ -53,11 +47,12 @@ def retrace(
         last = len(rows.list_of) - 1
         for attribute in range(last + 1):
             if sorts and rows.list_of[attribute]:
-                _sort(rows, attribute, start, stop, keys, order, pending)
+                sort_span(sorter, rows.columns[attribute], rows.lists[0, start:stop])
             if attribute == (tree.attribute[node] if as_grown else last):
+                _follow_sorting(rows, start, stop)
                 missing = tally_known(rows, work, start, stop, tree, node)
                 _as_reckoned(work, tree, node, as_grown)
-        _list_missing(rows, start, stop)
+        _follow_sorting(rows, start, stop)
         tally_missing(rows, work, missing, tree, node)
         for branch in range(tree.branches[node]):
             for label in range(tree.counts.shape[1]):
@@ -79,19 +74,6 @@ def retrace(
 
 
 @fused
-def _sort(
-    rows: Rows, attribute: int, start: int, stop: int, keys: Floats, order: Ints, pending: Ints
-) -> None:
-    for place in range(stop - start):
-        order[place] = rows.lists[0, start + place]
-        value = rows.columns[attribute, order[place]]
-        keys[place] = LAST if np.isnan(value) else value
-    quicksort(keys, order, stop - start, pending)
-    for place in range(stop - start):
-        rows.lists[0, start + place], rows.weights[start + place] = order[place], rows.weight_of[order[place]]
-
-
-@fused
 def _as_reckoned(work: Work, tree: Tree, node: int, as_grown: bool) -> None:
     """While a tree grows, "the rest" is found by subtraction, and a threshold's two sides are added last."""
     weights, counts = work.branch_weights, work.branch_counts
@@ -104,9 +86,10 @@ def _as_reckoned(work: Work, tree: Tree, node: int, as_grown: bool) -> None:
 
 
 @fused
-def _list_missing(rows: Rows, start: int, stop: int) -> None:
-    """As `tally_known` does, but in the order that later sorting has left."""
+def _follow_sorting(rows: Rows, start: int, stop: int) -> None:
+    """Bring the weights, and the list of missing rows that `tally_known` makes, into the rows' new order."""
     missing = 0
-    for at in range(start, stop):
+    for at in range(np.uint64(start), np.uint64(stop)):
         rows.spare[missing] = row = rows.lists[0, at]
+        rows.weights[at] = rows.weight_of[row]
         missing += rows.branch_of[row] == MISSING

@@ -39,7 +39,7 @@ def tally_leaf(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: 
 def tally_fork(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node: int, base: int) -> int:
     """Route and weigh a node's rows, and set its children's shares.
 
-    Their spans are laid out from `base`, ready for `partition`. Returns the top of those spans.
+    Their spans are laid out from `base`, ready to be dealt. Returns the top of those spans.
     """
     missing = tally_known(rows, work, start, stop, tree, node)
     tally_missing(rows, work, missing, tree, node)
@@ -57,6 +57,12 @@ def tally_known(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node:
         for label in range(len(counts)):
             work.branch_counts[branch, label] = 0.0
     test, pivot, total, missing = tree.test[node], tree.pivot[node], 0.0, 0
+    if work.plain:
+        for row in rows.lists[0, start:stop]:
+            rows.branch_of[row] = taken = branch_taken(test, pivot, column[row])
+            work.branch_counts[np.uint64(taken), work.class_of[row]] += 1
+        _add_up_branches(work, tree, node)
+        return 0
     for at in range(np.uint64(start), np.uint64(stop)):
         row, weight = rows.lists[0, at], rows.weights[at]
         taken, label = branch_taken(test, pivot, column[row]), work.class_of[row]
@@ -75,11 +81,23 @@ def tally_known(rows: Rows, work: Work, start: int, stop: int, tree: Tree, node:
 
 
 @fused
+def _add_up_branches(work: Work, tree: Tree, node: int) -> None:
+    tree.total[node] = 0.0
+    for branch in range(tree.branches[node]):
+        weight = 0.0
+        for label in range(tree.counts.shape[1]):
+            tree.counts[node, label] += work.branch_counts[branch, label]
+            weight += work.branch_counts[branch, label]
+        work.sizes[branch] = work.branch_weights[branch] = weight
+        tree.total[node] += weight
+
+
+@fused
 def tally_missing(rows: Rows, work: Work, missing: int, tree: Tree, node: int) -> None:
     """Spread the listed rows over the branches as the known ones are spread, and set the shares."""
     shares, weights, total = child_shares(tree, node), work.branch_weights, tree.total[node]
     for branch in range(len(shares) if missing else 0):
-        shares[branch] = known_share(work, tree, node, branch)
+        shares[branch] = _known_share(work, tree, node, branch)
     for at in range(missing):
         weight, label = rows.weight_of[rows.spare[at]], work.class_of[rows.spare[at]]
         tree.counts[node, label] += weight
@@ -104,7 +122,7 @@ def take_branch_counts(work: Work, branch: int, tree: Tree, child: int) -> None:
 
 
 @fused
-def known_share(work: Work, tree: Tree, node: int, branch: int) -> float:
+def _known_share(work: Work, tree: Tree, node: int, branch: int) -> float:
     known = tree.total[node]
     return float(work.branch_weights[branch] / known if known >= TOLERANCE else 1 / tree.branches[node])
 

@@ -1,175 +1,176 @@
-"""The best threshold of a numeric attribute. Gains here are in nats, summed over the node's weight."""
+"""The best threshold of a numeric attribute. Gains here are in nats, summed over the node's weight.
+
+A cut is the number of rows that go left.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.kernel import fused
-from engine.learners.c45.work import IN_NODE, KNOWN, LEFT, RIGHT, Settings, Work
-from engine.learners.trees.entropy import LN2, near_x_log_x, near_x_log_x_of_each
+from engine.learners.c45.work import Opened, Settings, Work
+from engine.learners.trees.entropy import LN2, near_x_log_x
 from engine.learners.trees.flat import TOLERANCE
-from engine.learners.trees.rows import RowLists, Rows, known_stop
+from engine.learners.trees.rows import RowLists, Rows, known_rows
+from engine.learners.trees.runs import (
+    Runs,
+    ceiling_within,
+    find_runs,
+    next_run_near,
+    score_runs,
+    score_whole_runs,
+)
 
 VALUE_GAP = 1e-5
 """No threshold falls between values closer than this."""
-SMALLEST = 5e-324
 LARGEST_DEMAND = 25.0
 """Each side must hold a tenth of an average class, but is never asked for more than this."""
-# The four weights at each place in a span: of the row's own kind on each side, then of all kinds.
-MOVED, STAYING, ON_LEFT, ON_RIGHT = range(4)
+NO_GAIN = (-1.0, 0.0, 0.0)
+
+Cut = tuple[float, int, float]
+"""Its gain, its place, and the weight on its left."""
+
+
+class Cuts(NamedTuple):
+    """The rows whose value is known, in order, and the first and last cut that leave enough on each side."""
+
+    order: RowLists
+    column: Floats
+    weight_of: Floats
+    first: int
+    last: int
 
 
 @fused
 def best_threshold(
-    rows: Rows,
-    work: Work,
-    settings: Settings,
-    attribute: int,
-    start: int,
-    stop: int,
-    kinds: int,
-    total: float,
-    units: bool,
+    rows: Rows, work: Work, settings: Settings, attribute: int, node: Opened
 ) -> tuple[float, float, float]:
     """The gain, the split's own information, and the threshold. The gain is -1 if nothing is gained."""
-    order, column = rows.lists[rows.list_of[attribute]], rows.columns[attribute]
-    known_end, known = known_stop(rows, attribute, start, stop), total
-    for kind in range(kinds):
-        work.by_kind[KNOWN, kind] = work.by_kind[IN_NODE, kind]
-        work.by_kind[LEFT, kind] = 0.0
-    for at in range(known_end, stop):
-        work.by_kind[KNOWN, work.kind_of[order[at]]] -= rows.weight_of[order[at]]
-        known -= rows.weight_of[order[at]]
-    least = 0.1 * known / len(work.kind_of_class)
+    span, column = rows.lists[rows.list_of[attribute], node.start : node.stop], rows.columns[attribute]
+    count, step = known_rows(column, span), TOLERANCE * LN2 * node.total
+    if count < 2 or column[span[0]] == column[span[count - 1]]:
+        return NO_GAIN
+    runs = find_runs(work.runs, span[:count], work.class_of, rows.weight_of)
+    known = work.runs.passed[runs]
+    least = 0.1 * known / len(node.counts)
     least = settings.least if least < settings.least + TOLERANCE else min(least, LARGEST_DEMAND)
-    if (
-        known_end - start < max(2 * least - TOLERANCE, 2)
-        or column[order[start]] == column[order[known_end - 1]]
-    ):
-        return -1.0, 0.0, 0.0
+    if count < 2 * least - TOLERANCE:
+        return NO_GAIN
 
-    order, step = order[start:known_end], TOLERANCE * LN2 * total
-    if units:
-        top, choices = _scan_units(work, order, column, kinds, least - TOLERANCE)
-    else:
-        top, choices = _scan_weights(rows, work, order, column, kinds, known, least - TOLERANCE)
-    charge = work.logs[choices] / max(choices, 1) if settings.charges_thresholds else 0.0
-    if top - charge <= step:
-        return -1.0, 0.0, 0.0
-    cut = _best_cut(work.gains, top, step)
-    gain, left = work.gains[cut] - charge, cut + 1.0 if units else work.masses[4 * cut + ON_LEFT]
-    if gain < step:
-        return -1.0, 0.0, 0.0
-    below, above = column[order[cut]], column[order[cut + 1]]
+    ceiling = _score(work, runs, node, span[count:])
+    cuts = _cuts(span[:count], column, rows.weight_of, least - TOLERANCE, node.units)
+    choices = _choices(cuts) if settings.charges_thresholds else 1
+    charge = work.logs[choices] / max(choices, 1)
+    if ceiling - charge <= step or not choices:
+        return NO_GAIN
+    gain, cut, left = _best_cut(work.runs, cuts, runs, ceiling, charge, step)
+    if gain - charge < step:
+        return NO_GAIN
+    below, above = column[span[cut - 1]], column[span[cut]]
     middle = (below + above) / 2
-    parts = near_x_log_x(left) + near_x_log_x(known - left) + near_x_log_x(total - known)
-    return gain, near_x_log_x(total) - parts, middle if middle < above else below
+    parts = near_x_log_x(left) + near_x_log_x(known - left) + near_x_log_x(node.total - known)
+    return gain - charge, near_x_log_x(node.total) - parts, middle if middle < above else below
 
 
 @fused
-def _best_cut(gains: Floats, top: float, step: float) -> int:
-    """From the left, a cut replaces the best so far only if it gains `step` more. `top` is the most."""
-    peak = 0
-    while gains[peak] < top - step:
-        peak += 1
-    if gains[peak] == top:
-        return peak
-    best, cut, at = 0.0, 0, 0
-    while top > best + step:
-        if gains[at] > best + step:
-            best, cut = gains[at], at
-        at += 1
-    return cut
+def _score(work: Work, count: int, node: Opened, missing: RowLists) -> float:
+    """Fill in the runs' gains and totals, and return the highest gain."""
+    runs = work.runs
+    if not node.units:
+        return score_runs(runs, count, node.present)
+    for label in node.present:
+        runs.totals[label] = node.counts[label]
+    for row in missing:
+        runs.totals[work.class_of[row]] -= 1
+    return score_whole_runs(runs, count, node.present, runs.totals, work.logs)
 
 
 @fused
-def _scan_units(work: Work, order: RowLists, column: Floats, kinds: int, least: float) -> tuple[float, int]:
-    """Move rows of weight 1 leftwards one by one, keeping the gain up to date from the table of logarithms.
+def _cuts(order: RowLists, column: Floats, weight_of: Floats, least: float, units: bool) -> Cuts:
+    if units:
+        fewest = max(math.ceil(least), 1)
+        return Cuts(order, column, weight_of, fewest, len(order) - fewest)
+    first, last, left, right = 1, len(order) - 1, weight_of[order[0]], weight_of[order[-1]]
+    while first <= last and left <= least:
+        first, left = first + 1, left + weight_of[order[first]]
+    while first <= last and right <= least:
+        last, right = last - 1, right + weight_of[order[last - 1]]
+    return Cuts(order, column, weight_of, first, last)
 
-    Fills in `work.gains`, with 0 where no cut is allowed. Returns the highest, and the number of cuts.
+
+@fused
+def _choices(cuts: Cuts) -> int:
+    count, value = 0, cuts.column[cuts.order[cuts.first - 1]]
+    for cut in range(np.uint64(cuts.first), np.uint64(cuts.last + 1)):
+        before, value = value, cuts.column[cuts.order[cut]]
+        count += before + VALUE_GAP < value
+    return count
+
+
+@fused
+def _allows(cuts: Cuts, cut: int) -> bool:
+    if not cuts.first <= cut <= cuts.last:
+        return False
+    return bool(
+        cuts.column[cuts.order[np.uint64(cut - 1)]] + VALUE_GAP < cuts.column[cuts.order[np.uint64(cut)]]
+    )
+
+
+@fused
+def _best_cut(runs: Runs, cuts: Cuts, count: int, ceiling: float, charge: float, step: float) -> Cut:
+    """From the left, a cut replaces the best so far only if it gains `step` more.
+
+    Only cuts near the highest gain are tried. That gives the same answer once one of them has led all before
+    it by `step`, since no earlier choice can then matter. Until one does, more are let in.
     """
-    logs, lefts, rights = work.logs, work.whole_by_kind[LEFT], work.whole_by_kind[RIGHT]
-    for kind in range(kinds):
-        lefts[kind], rights[kind] = 0, work.by_kind[KNOWN, kind]
-    one, count, fewest = np.uint64(1), np.uint64(len(order)), np.uint64(max(math.ceil(least), 1))
-    purity, value, top, choices = logs[count], column[order[0]], 0.0, 0
-    for at in range(count - fewest):
-        kind, left = work.kind_of[order[at]], at + one
-        before, rest = lefts[kind], rights[kind]
-        lefts[kind], rights[kind] = before + one, rest - one
-        purity += (logs[before + one] - logs[before]) + (logs[rest - one] - logs[rest])
-        last, value = value, column[order[left]]
-        is_cut = (last + VALUE_GAP < value) & (left >= fewest)
-        work.gains[at] = gain = (purity - (logs[left] + logs[count - left])) * is_cut
-        top, choices = gain if gain > top else top, choices + is_cut
-    return top, choices
+    peak, reached, margin = 1, ceiling, 2 * step
+    while runs.gains[peak] < ceiling:
+        peak += 1
+    if not _allows(cuts, runs.stops[peak]):
+        reached = charge
+        for run in range(1, count):
+            gain = runs.gains[run] * _allows(cuts, runs.stops[run])
+            reached = gain if gain > reached else reached
+    while True:
+        best, top, decisive = _sweep(runs, cuts, count, reached - margin, step)
+        if decisive or top < charge + step or reached <= margin:
+            return best
+        margin *= 16
 
 
 @fused
-def _scan_weights(
-    rows: Rows, work: Work, order: RowLists, column: Floats, kinds: int, known: float, least: float
-) -> tuple[float, int]:
-    """As `_scan_units`, for any weights. All the logarithms are taken at once, so as to be vectorised."""
-    lefts, knowns, masses, terms = work.by_kind[LEFT], work.by_kind[KNOWN], work.masses, work.terms
-    count, left = len(order) - 1, 0.0
-    for at in range(count):
-        kind, weight = work.kind_of[order[at]], rows.weight_of[order[at]]
-        left, moved = left + weight, lefts[kind] + weight
-        lefts[kind] = moved
-        masses[4 * at + MOVED], masses[4 * at + STAYING] = moved, knowns[kind] - moved
-        masses[4 * at + ON_LEFT], masses[4 * at + ON_RIGHT] = left, known - left
-    masses[4 * count] = known
-    for each in range(kinds):
-        masses[4 * count + 1 + each] = knowns[each]
-    for cell in range(4 * count + 1 + kinds):
-        terms[cell] = masses[cell]
-    near_x_log_x_of_each(terms, 4 * count + 1 + kinds)
-
-    purity, of_kind = terms[4 * count], terms[4 * count + 1 :]
-    value, top, choices = column[order[0]], 0.0, 0
-    for at in range(count):
-        kind, term = work.kind_of[order[at]], terms[4 * at + MOVED] + terms[4 * at + STAYING]
-        purity += term - of_kind[kind]
-        of_kind[kind] = term
-        last, value = value, column[order[at + 1]]
-        is_cut = (
-            (last + VALUE_GAP < value)
-            & (masses[4 * at + ON_LEFT] > least)
-            & (masses[4 * at + ON_RIGHT] > least)
-        )
-        work.gains[at] = gain = (purity - (terms[4 * at + ON_LEFT] + terms[4 * at + ON_RIGHT])) * is_cut
-        top, choices = gain if gain > top else top, choices + is_cut
-    return top, choices
+def _sweep(runs: Runs, cuts: Cuts, count: int, least: float, step: float) -> tuple[Cut, float, bool]:
+    """The best of the cuts that may gain `least`, their highest gain, and whether any led by `step`."""
+    best, top, decisive, lefts, passed = (0.0, 0, 0.0), least, False, runs.by_class, 0
+    for label in range(len(lefts)):
+        lefts[label] = 0.0
+    run = next_run_near(runs, 0, count, least)
+    while run < count:
+        label, start, moved = runs.labels[run + 1], runs.passed[run], 0.0
+        before, after, weight = runs.gains[run], runs.gains[run + 1], runs.passed[run + 1] - start
+        for cut in range(runs.stops[run] + 1, runs.stops[run + 1] + 1):
+            moved += cuts.weight_of[cuts.order[np.uint64(cut - 1)]]
+            if ceiling_within(before, after, moved, weight) < least or not _allows(cuts, cut):
+                continue
+            gain = after
+            if cut < runs.stops[run + 1]:
+                while passed < run:
+                    passed += 1
+                    lefts[runs.labels[passed]] += runs.passed[passed] - runs.passed[passed - 1]
+                own = _parted(lefts[label], moved, runs.totals[label])
+                gain = before + own - _parted(start, moved, runs.passed[count])
+            if gain > best[0] + step:
+                best = (gain, cut, start + moved)
+            top, decisive = max(top, gain), decisive or gain > top + step
+        run = next_run_near(runs, run + 1, count, least)
+    return best, top, decisive
 
 
 @fused
-def observed_threshold(rows: Rows, attribute: int, threshold: float, tolerant: bool) -> float:
-    """The largest training value that doesn't exceed `threshold`. The root's span must still be intact."""
-    order, column = rows.lists[rows.list_of[attribute]], rows.columns[attribute]
-    count = _count_below(order, column, threshold, TOLERANCE if tolerant else SMALLEST)
-    largest = column[order[count - 1]]
-    smaller = _count_below(order, column, largest, 0.0)
-    if not tolerant or smaller == 0 or largest - column[order[smaller - 1]] > TOLERANCE:
-        row = 0
-        while largest == 0 and column[row] != 0:  # The first zero stands, since -0 prints with its sign.
-            row += 1
-        return float(column[row] if largest == 0 else largest)
-    # Among values that count as equal, the first in training order stands.
-    largest = -math.inf
-    for value in column:
-        if value - largest > TOLERANCE and value - threshold < TOLERANCE:
-            largest = value
-    return float(largest)
-
-
-@fused
-def _count_below(order: RowLists, column: Floats, limit: float, slack: float) -> int:
-    low, high = 0, len(column)
-    while low < high:
-        middle = (low + high) // 2
-        if column[order[middle]] - limit < slack:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+def _parted(left: float, moved: float, total: float) -> float:
+    """How much the sum of x·ln x over two sides grows when some weight moves to the left."""
+    return (near_x_log_x(left + moved) - near_x_log_x(left)) + (
+        near_x_log_x(total - left - moved) - near_x_log_x(total - left)
+    )

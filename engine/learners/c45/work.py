@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
@@ -11,7 +10,8 @@ from engine.data.ordering import Borrowed
 from engine.kernel import fused, inner
 from engine.learners.trees.entropy import LANES, x_log_x_table
 from engine.learners.trees.partition import deal_rows, deal_sorted
-from engine.learners.trees.rows import Rows, root_rows
+from engine.learners.trees.rows import Counts, Rows, taken_rows
+from engine.learners.trees.runs import Runs, new_runs
 
 
 class Settings(NamedTuple):
@@ -31,24 +31,23 @@ class Settings(NamedTuple):
 
 
 class Work(NamedTuple):
-    """Only the classes present in the open node count there. They are renumbered, as its "kinds"."""
-
     label_counts: Ints
     logs: Floats
-    class_of: NDArray[np.uint32]
-    kind_of: NDArray[np.uint32]
-    kind_of_class: Ints
-    by_kind: Floats
-    """Rows of a weight for each kind, named by the constants below."""
-    whole_by_kind: NDArray[np.uint32]
+    class_of: Counts
+    complete: bool
+    """Whether no value is missing, other than the class."""
+    plain: bool
+    """Whether, besides, every weight is 1. Then sums are exact in any order."""
+    present: Counts
+    kind_of_class: Counts
+    """Only the classes present in the open node count there. They are renumbered, as its "kinds"."""
+    runs: Runs
+    bags_of: Counts
+    """For each row, the bag that each nominal attribute puts it in."""
     masses: Floats
-    """Weights whose x·ln x is wanted, end to end: the bags of a node, or the parts of a sorted span."""
+    """The weights in the open node's bags."""
     terms: Floats
     """The x·ln x of each of `masses`."""
-    gains: Floats
-    """The gain of a cut after each place in a span."""
-    bags_of: NDArray[np.uint32]
-    """For each row, the bag that each nominal attribute puts it in."""
     purities: Floats
     """For each bag, the sum of x·ln x over the kinds."""
     offers: Floats
@@ -61,7 +60,19 @@ class Work(NamedTuple):
     """For each branch of the node last routed, the weight of each class."""
 
 
-IN_NODE, KNOWN, LEFT, RIGHT = range(4)
+class Opened(NamedTuple):
+    """The node whose test is being chosen."""
+
+    start: int
+    stop: int
+    total: float
+    counts: Floats
+    present: Counts
+    """The class of each kind."""
+    units: bool
+    """Whether every weight is 1."""
+
+
 GAIN, RATIO, PIVOT = range(3)
 
 
@@ -69,8 +80,9 @@ Table = tuple[Floats, Borrowed, Floats, Ints, Floats]
 
 
 def table_of(data: Dataset) -> Table:
-    """A dataset in the form that a kernel can be given."""
-    return data.values, data.borrowed_orders, data.weights, data.label_counts, x_log_x_table(len(data))
+    """A dataset in the form that a kernel can be given. A fold's values are read from the whole's."""
+    whole = data.origin[0] if data.origin else data
+    return whole.values, data.borrowed_orders, data.weights, data.label_counts, x_log_x_table(len(data))
 
 
 @inner
@@ -80,7 +92,7 @@ def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
     The others stay in the lists, below it: Weka lets them supply thresholds.
     """
     values, borrowed, weights, label_counts, logs = table
-    rows = root_rows(values, borrowed, weights, label_counts)
+    rows = taken_rows(values, borrowed[1], borrowed, weights, label_counts)
     targets, classes = rows.columns[class_column], label_counts[class_column]
     widest = 2
     for labels in label_counts:
@@ -90,21 +102,23 @@ def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
         rows.branch_of[row] = np.isnan(targets[row])
         unlabelled += rows.branch_of[row]
         class_of[row] = 0 if rows.branch_of[row] else targets[row]
-    bags_of, bags = _bags_of(values, label_counts, class_column)
-    count = len(targets)
-    room = max(4 * count + classes, (classes + 1) * bags) + 2 * LANES
+    bags_of, bags = _bags_of(rows.columns, label_counts, class_column)
+    count, room = len(targets), (classes + 1) * bags + 2 * LANES
+    complete = plain = not _has_missing(rows, class_column)
+    for weight in weights:
+        plain &= weight == 1
     work = Work(
         label_counts,
         logs,
         class_of,
-        np.empty(count, np.uint32),
-        np.empty(classes, np.int64),
-        np.empty((3, classes)),
-        np.empty((4, classes), np.uint32),
-        np.zeros(room),
-        np.empty(room),
-        np.empty(count),
+        complete,
+        plain,
+        np.empty(classes, np.uint32),
+        np.zeros(classes, np.uint32),
+        new_runs(count if len(rows.lists) > 1 else 0, classes),
         bags_of,
+        np.empty(room),
+        np.empty(room),
         np.empty(bags),
         np.empty((len(label_counts), 3)),
         np.empty(widest, np.int64),
@@ -118,22 +132,29 @@ def prepare(table: Table, class_column: int) -> tuple[Rows, Work, int, int]:
     return rows, work, count, keep_first_branch(rows, work, 0, count, count - unlabelled)
 
 
+@fused
+def _has_missing(rows: Rows, class_column: int) -> bool:
+    missing = 0
+    for attribute in range(len(rows.columns)):
+        if attribute != class_column:
+            column = rows.columns[attribute]
+            for row in range(np.uint64(len(column))):
+                missing += np.isnan(column[row])
+    return missing > 0
+
+
 @inner
-def _bags_of(values: Floats, label_counts: Ints, class_column: int) -> tuple[NDArray[np.uint32], int]:
+def _bags_of(columns: Floats, label_counts: Ints, class_column: int) -> tuple[Counts, int]:
     """Also returns the number of bags."""
-    columns, firsts = np.empty(len(label_counts), np.uint32), np.empty(len(label_counts), np.uint32)
-    absents, nominal, bags = np.empty(len(label_counts)), 0, 0
+    nominal = -1
+    for labels in label_counts:
+        nominal += labels > 0
+    bags_of, place, bags = np.empty((columns.shape[1], nominal), np.uint32), 0, 0
     for attribute, labels in enumerate(label_counts):
         if labels and attribute != class_column:
-            columns[nominal], firsts[nominal], absents[nominal] = attribute, bags, labels
-            nominal, bags = nominal + 1, bags + labels + 1
-    bags_of = np.empty((len(values), nominal), np.uint32)
-    for row in range(len(values)):
-        for place in range(nominal):
-            value = values[row, columns[place]]
-            bags_of[row, place] = firsts[place] + np.int32(
-                value if value < absents[place] else absents[place]
-            )
+            for row, value in enumerate(columns[attribute]):
+                bags_of[np.uint64(row), place] = bags + np.int32(value if value < labels else labels)
+            place, bags = place + 1, bags + labels + 1
     return bags_of, bags
 
 

@@ -102,14 +102,20 @@ def _fill_figures(
 
 @inner
 def _packed(target: Target, tree: Tree, tallies: Floats, initial: float) -> tuple[Nodes, Floats, Ints]:
-    """The nodes that are reached, level by level; their answers; and their numbers in `tree`.
-
-    An empty node answers from its parent's tally. Leaves that are certain of one class share an answer.
-    """
+    """The nodes that are reached, level by level; their answers; and their numbers in `tree`."""
     size, width = len(tallies), 1 if target.numeric else target.width
-    nodes, answers, certain = np.empty(size, NODE), np.empty((size, width)), np.full(width, -1)
-    reached, sources = np.zeros(size, np.int64), np.zeros(size, np.int64)
-    place, count, kept = 0, 1, 0
+    nodes, answers, numbers = np.empty(size, NODE), np.empty((size, width)), np.zeros((2, size), np.int64)
+    count, kept = _pack(target, tree, tallies, initial, nodes, answers, numbers, np.full(width, -1))
+    return nodes[:count].copy(), answers[:kept].copy(), numbers[0]
+
+
+@fused
+def _pack(
+    target: Target, tree: Tree, tallies: Floats, initial: float,
+    nodes: Nodes, answers: Floats, numbers: Ints, certain: Ints,
+) -> tuple[int, int]:  # fmt: skip
+    """An empty node answers from its parent's tally. Leaves `certain` of one class share an answer."""
+    reached, sources, place, count, kept = numbers[0], numbers[1], 0, 1, 0
     while place < count:
         node, old, tally = nodes[place], np.uint64(reached[place]), tallies[sources[place]]
         node.branches, node.attribute, node.test = tree.branches[old], tree.attribute[old], tree.test[old]
@@ -131,7 +137,7 @@ def _packed(target: Target, tree: Tree, tallies: Floats, initial: float) -> tupl
         node.first_child, kept = kept, kept + 1
         if only >= 0:
             certain[only] = node.first_child
-    return nodes[:count].copy(), answers[:kept].copy(), reached
+    return count, kept
 
 
 @fused

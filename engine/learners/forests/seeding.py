@@ -22,20 +22,22 @@ ESCAPES = str.maketrans(
 )
 
 
-_hashes: WeakKeyDictionary[Dataset, dict[tuple[int, Line], int]] = WeakKeyDictionary()
-"""Kept for as long as the dataset, since a forest's folds draw the same instances again and again."""
+UNKNOWN = 1 << 32
+_hashes: WeakKeyDictionary[Dataset, dict[Line, Ints]] = WeakKeyDictionary()
+"""Hashes are kept with their dataset, since a forest's folds draw the same ones again and again."""
 
 
 class Seeder:
     def __init__(self, data: Dataset, line: Line) -> None:
-        self._data, self._line, self._hashes = data, line, _hashes.setdefault(data, {})
+        self._data, self._line = data, line
+        self._hashes = _hashes.setdefault(data, {}).setdefault(line, np.full(len(data), UNKNOWN))
 
     def generator(self, rows: Ints, seed: int) -> Ints:
-        row = rows.item(next_int(seeded(seed), len(rows)))
-        if (row, self._line) not in self._hashes:
+        row = rows.item(_drawn(len(rows), seed))
+        if self._hashes.item(row) == UNKNOWN:
             text = ",".join(map(self._text, self._data.attributes, self._data.values[row].tolist()))
-            self._hashes[row, self._line] = _java_hash(np.frombuffer(text.encode("utf-16-le"), np.uint16))
-        return seeded(self._hashes[row, self._line] + seed)
+            self._hashes[row] = _java_hash(np.frombuffer(text.encode("utf-16-le"), np.uint16))
+        return seeded(self._hashes.item(row) + seed)
 
     def _text(self, attribute: Attribute, value: float) -> str:
         if math.isnan(value):
@@ -51,6 +53,11 @@ class Seeder:
 def _quoted(label: str) -> str:
     """Exactly as Weka writes it, which escapes more than the format needs."""
     return f"'{label.translate(ESCAPES)}'" if NEEDS_QUOTES.search(label) else label
+
+
+@kernel
+def _drawn(count: int, seed: int) -> int:
+    return next_int(seeded(seed), count)
 
 
 @kernel

@@ -11,11 +11,9 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.kernel import fused, inlined
+from engine.learners.forests.scatter import cut_by_scatter, may_remove_scatter
 from engine.learners.forests.sweep import (
-    between,
-    cut_by_scatter,
     margin_for,
-    may_remove_scatter,
     promising_runs,
     settle_cut,
 )
@@ -144,7 +142,7 @@ def judge_sorted(
         for row in rows[count:]:
             _share_out(target, tallies, trial.shares, moving[1], row, weight_of[row])
         gain = _gain(target, tallies, moving[1])
-    return gain, between(column[rows[cut - 1]], column[rows[cut]]) if cut else math.nan
+    return gain, _between(column[rows[cut - 1]], column[rows[cut]]) if cut else math.nan
 
 
 @fused
@@ -181,3 +179,10 @@ def _share_out(
         tallies[branch, SUM] += shares[branch] * value * weight
         tallies[branch, SQUARES] += shares[branch] * value * value * weight
         tallies[branch, WEIGHT] += shares[branch] * weight
+
+
+@fused
+def _between(below: float, above: float) -> float:
+    """The midpoint, as a threshold that `below` is under even if the two are neighbouring numbers."""
+    middle = (below + above) / 2
+    return middle if middle > below else above

@@ -9,8 +9,9 @@ import math
 import numpy as np
 
 from engine.arrays import Floats
-from engine.kernel import fused
-from engine.learners.forests.sweep import cut_by_scatter, may_remove_scatter, promising_runs, settle_cut
+from engine.kernel import fused, kernel
+from engine.learners.forests.scatter import cut_by_scatter, may_remove_scatter
+from engine.learners.forests.sweep import promising_runs, settle_cut
 from engine.learners.forests.tallies import SQUARES, Target, add, clear, copy, impurity, total_of
 from engine.learners.trees.entropy import LN2
 from engine.learners.trees.rows import RowLists
@@ -76,3 +77,14 @@ def best_threshold(
     if cut == 0:
         return math.inf, 0.0, True
     return impurity(target, best), (column[rows[cut - 1]] + column[rows[cut]]) / 2, measured != 1
+
+
+@kernel
+def stump_answers(values: Floats, column: int, nominal: bool, pivot: float, answers: Floats) -> Floats:
+    result = np.empty((len(values), answers.shape[1]))
+    for row in range(len(values)):
+        value = values[row, column]
+        branch = LACKS if math.isnan(value) else int(value != pivot if nominal else value > pivot)
+        for cell in range(answers.shape[1]):
+            result[row, cell] = answers[np.uint64(branch), cell]
+    return result

@@ -6,6 +6,7 @@ says whether rounding could matter, and which attributes a second search, with t
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,12 +35,30 @@ from engine.learners.forests.tallies import (
     total_of,
     with_classes,
 )
-from engine.learners.trees.orders import new_sorter, sort_span
 from engine.learners.trees.rows import RowLists, known_rows
-from engine.learners.trees.runs import new_runs
+from engine.learners.trees.runs import Runs, new_runs
 
 # Where rounding may have made a stump differ from Weka's. Its choice includes each branch's likeliest class.
 NOWHERE, IN_LAST_BITS, IN_CHOICE = range(3)
+
+
+class Plot(NamedTuple):
+    """A sample, and the space in which its tests are tried."""
+
+    rows: RowLists
+    weight_of: Floats
+    drawn: Bools
+    """Whether each of the table's rows is in the sample."""
+    merged: Floats
+    """Each row's weight together with its copies'."""
+    everything: Floats
+    """The three tallies when every row fails."""
+    moving: Floats
+    known: Floats
+    trial: Floats
+    by_label: Floats
+    borrowed: RowLists
+    runs: Runs
 
 
 @kernel
@@ -47,98 +66,81 @@ def best_stump(
     table: Table, sample: Ints, weights: Floats, candidates: Ints, orders: RowLists, chained: bool
 ) -> tuple[int, float, Floats, Ints, int]:
     """The attribute, its label or threshold, the answers, the attributes that came near it, and the doubt."""
-    width, rows, weight_of = (
-        table.target.width,
-        sample.astype(np.uint32),
-        weights_by_row(table, sample, weights),
-    )
-    drawn, merged, whole = _merged(table, rows, weights)
-    target = with_classes(table.target, table.target.present, whole)
-    best, trial, moving, everything = (
-        np.zeros((3, width)),
-        np.zeros((3, width)),
-        np.zeros((3, width)),
-        np.zeros((3, width)),
-    )
-    known, by_label = np.empty((1, width)), np.empty((most_branches(table) + 1, width))
-    runs, borrowed, lefts = (
-        new_runs(len(rows), width),
-        np.empty(len(rows) + 1, np.uint32),
-        np.empty(len(candidates)),
-    )
-    add_all(target, everything[FAILS], rows, weight_of)
+    plot, whole, complete = _plot(table, sample, weights)
+    target, everything = with_classes(table.target, table.target.present, whole), plot.everything[FAILS]
+    best, lefts = np.zeros((3, target.width)), np.empty(len(candidates))
     least, chosen, chosen_pivot, close, sorts = math.inf, -1, 0.0, True, False
     for place, attribute in enumerate(candidates):
-        column, labels, turn = (
-            table.columns[attribute],
-            table.label_counts[attribute],
-            _turn(table, attribute, chained),
-        )
-        before, sorts = orders[turn] if chained else rows, sorts or not labels
-        if labels:
-            tally_labels(target, table.codes[attribute], before, weight_of, by_label[: labels + 1])
-            pool_labels(by_label[: labels + 1], moving)
-            copy(moving[FAILS:LACKS], known)
-            left, pivot, near = best_label(target, by_label[:labels], known[0], moving, trial)
-        else:
-            order = orders[turn + 1] if chained else borrowed[: _borrow(orders[turn], drawn, borrowed)]
-            if chained or math.isnan(column[order[-1]]):
-                tally_known(target, column, before, weight_of, moving)
-            else:
-                copy(everything, moving)
-            copy(moving[FAILS:LACKS], known)
-            order, weighed = order[: known_rows(column, order)], weight_of if chained else merged
-            left, pivot, near = best_threshold(target, column, order, weighed, moving, trial, runs, least)
-        lefts[place] = left
-        if left < least or chosen < 0:
-            least, chosen, chosen_pivot, close = left, attribute, pivot, near
-            copy(trial, best)
-            if not _any_missing(column, rows):
-                copy(known, best[LACKS:])
-    rivals = _rivals(
-        candidates, lefts, least + ROUNDING * (everything[FAILS, SQUARES] if target.numeric else 1.0)
+        lefts[place], pivot, near = _try(table, target, plot, attribute, orders, chained, least)
+        sorts |= table.label_counts[attribute] == 0
+        if lefts[place] < least or chosen < 0:
+            least, chosen, chosen_pivot, close = lefts[place], attribute, pivot, near
+            copy(plot.trial, best)
+            if complete or not _any_missing(table.columns[attribute], plot.rows):
+                copy(plot.known, best[LACKS:])
+    rivals = _rivals(candidates, lefts, least + ROUNDING * (everything[SQUARES] if target.numeric else 1.0))
+    doubt = (
+        IN_CHOICE if target.numeric or close or len(rivals) > 1 or _undecided(target, best) else IN_LAST_BITS
     )
-    doubt = NOWHERE
-    if sorts and not whole:
-        doubt = (
-            IN_CHOICE
-            if target.numeric or close or len(rivals) > 1 or _undecided(target, best)
-            else IN_LAST_BITS
-        )
-    return chosen, chosen_pivot, _answers(target, best, everything[FAILS], least < math.inf), rivals, doubt
+    answers = _answers(target, best, everything, least < math.inf)
+    return chosen, chosen_pivot, answers, rivals, doubt if sorts and not whole else NOWHERE
 
 
-@kernel
-def extend_chain(columns: Floats, attributes: Ints, chain: RowLists) -> None:
-    """Each order after the first becomes the one before it, sorted by the next of `attributes`."""
-    sorter = new_sorter(chain.shape[1])
-    for turn, attribute in enumerate(attributes):
-        for place in range(chain.shape[1]):
-            chain[turn + 1, place] = chain[turn, place]
-        sort_span(sorter, columns[attribute], chain[turn + 1])
-
-
-@kernel
-def stump_answers(values: Floats, column: int, nominal: bool, pivot: float, answers: Floats) -> Floats:
-    result = np.empty((len(values), answers.shape[1]))
-    for row in range(len(values)):
-        value = values[row, column]
-        branch = LACKS if math.isnan(value) else int(value != pivot if nominal else value > pivot)
-        for cell in range(answers.shape[1]):
-            result[row, cell] = answers[np.uint64(branch), cell]
-    return result
+@fused
+def _try(
+    table: Table, target: Target, plot: Plot, attribute: int, orders: RowLists, chained: bool, to_beat: float
+) -> tuple[float, float, bool]:
+    """An attribute's best test. Its tallies go in `trial`, and that of the rows with a value in `known`."""
+    column, labels, turn = (
+        table.columns[attribute],
+        table.label_counts[attribute],
+        _turn(table, attribute, chained),
+    )
+    before, moving = orders[turn] if chained else plot.rows, plot.moving
+    if labels:
+        tally_labels(target, table.codes[attribute], before, plot.weight_of, plot.by_label[: labels + 1])
+        pool_labels(plot.by_label[: labels + 1], moving)
+        copy(moving[FAILS:LACKS], plot.known)
+        return best_label(target, plot.by_label[:labels], plot.known[0], moving, plot.trial)
+    order = orders[turn + 1] if chained else plot.borrowed[: _borrow(orders[turn], plot.drawn, plot.borrowed)]
+    known, weight_of = known_rows(column, order), plot.weight_of if chained else plot.merged
+    if chained or known < len(order):
+        tally_known(target, column, before, plot.weight_of, moving)
+    else:
+        copy(plot.everything, moving)
+    copy(moving[FAILS:LACKS], plot.known)
+    return best_threshold(target, column, order[:known], weight_of, moving, plot.trial, plot.runs, to_beat)
 
 
 @inner
-def _merged(table: Table, rows: RowLists, weights: Floats) -> tuple[Bools, Floats, bool]:
-    """Whether each of the table's rows is among these, its weight with its copies', and if all are whole."""
-    drawn, merged = np.zeros(len(table.complete), np.bool_), np.zeros(len(table.complete))
-    total, whole = 0.0, not table.target.numeric
-    for place in range(len(rows)):
-        drawn[rows[place]] = True
-        merged[rows[place]] += weights[place]
-        total, whole = total + weights[place], whole & (weights[place] == np.floor(weights[place]))
-    return drawn, merged, whole and total < len(table.target.whole_logs)
+def _plot(table: Table, sample: Ints, weights: Floats) -> tuple[Plot, bool, bool]:
+    """Also whether the weights are whole, as `Target` means it, and whether no value is missing."""
+    count, width, size = len(sample), table.target.width, len(table.complete)
+    plot = Plot(
+        np.empty(count, np.uint32),
+        weights_by_row(table, sample, weights),
+        np.zeros(size, np.bool_),
+        np.zeros(size),
+        np.zeros((3, width)),
+        np.zeros((3, width)),
+        np.zeros((1, width)),
+        np.zeros((3, width)),
+        np.empty((most_branches(table) + 1, width)),
+        np.empty(count + 1, np.uint32),
+        new_runs(count, width),
+    )
+    total, whole, complete = 0.0, not table.target.numeric, True
+    for place in range(count):
+        row, weight = np.uint64(sample[place]), weights[place]
+        plot.rows[place], plot.drawn[row] = row, True
+        plot.merged[row] += weight
+        total, whole, complete = (
+            total + weight,
+            whole & (weight == np.floor(weight)),
+            complete & table.complete[row],
+        )
+    add_all(table.target, plot.everything[FAILS], plot.rows, plot.weight_of)
+    return plot, whole and total < len(table.target.whole_logs), complete
 
 
 @fused

@@ -1,4 +1,4 @@
-"""The best cut of a numeric attribute, for any weights and either kind of class.
+"""The best cut of a numeric attribute, for a nominal class and any weights.
 
 `rows` are in order of their known values, and `moving` starts with all of them in its second tally.
 A cut is the number of rows that go left, or 0 for none. `best` gets the tallies of the first best cut.
@@ -11,17 +11,21 @@ import numpy as np
 from engine.arrays import Floats
 from engine.kernel import fused, kernel, lean
 from engine.learners.forests.tallies import (
-    SQUARES,
-    SUM,
-    WEIGHT,
     Target,
     class_entropy,
     copy_present,
     impurity,
-    scatter,
 )
 from engine.learners.trees.rows import RowLists
-from engine.learners.trees.runs import Runs, find_runs, new_runs, score_runs, score_whole_runs
+from engine.learners.trees.runs import (
+    Runs,
+    ceiling_within,
+    find_runs,
+    new_runs,
+    next_run_near,
+    score_runs,
+    score_whole_runs,
+)
 
 
 @kernel
@@ -77,27 +81,22 @@ def settle_cut(
     least = max(needed, _within_reach(column, rows, runs, count)) - margin_for(runs.passed[count])
     prior = class_entropy(target, moving) if by_gain else 0.0
     most, cut, measured, moved = -math.inf, 0, 0, 0
-    for run in range(count):
+    run = next_run_near(runs, 0, count, least)
+    while run < count:
         before, after = runs.gains[run], runs.gains[run + 1]
-        if max(before, after) < least:
-            continue
         _move_runs(target, rows, weight_of, runs, moved, run, moving)
-        label, weight, passed, moved = (
-            runs.labels[run + 1],
-            runs.passed[run + 1] - runs.passed[run],
-            0.0,
-            run + 1,
-        )
+        label, weight, passed = runs.labels[run + 1], runs.passed[run + 1] - runs.passed[run], 0.0
         for place in range(runs.stops[run], min(runs.stops[run + 1], len(rows) - 1)):
             _move(moving, label, weight_of[rows[place]])
             passed += weight_of[rows[place]]
-            if (before + (after - before) * (passed / weight) if passed < weight else after) < least:
+            if ceiling_within(before, after, passed, weight) < least:
                 continue
             if _is_cut(column, rows, place + 1):
                 gain, measured = prior - impurity(target, moving), measured + 1
                 if gain > most:
                     most, cut = gain, place + 1
                     copy_present(target, moving, best)
+        moved, run = run + 1, next_run_near(runs, run + 1, count, least)
     return cut, most, measured
 
 
@@ -138,65 +137,3 @@ def _move_runs(
 def _move(moving: Floats, label: int, weight: float) -> None:
     moving[0, label] += weight
     moving[1, label] -= weight
-
-
-@fused
-def may_remove_scatter(
-    target: Target, rows: RowLists, weight_of: Floats, tally: Floats, needed: float
-) -> bool:
-    """False if no cut can remove `needed`. It divides nothing, so it is quick. `tally` may be rough."""
-    total, mean = tally[WEIGHT], tally[SUM] / tally[WEIGHT]
-    least = (needed - 1e-7 * tally[SQUARES]) / total
-    if not (len(rows) and least > 0 and weight_of[rows[-1]] > 1e-6 * total):
-        return True
-    left = excess = top = 0.0
-    for place in range(len(rows) - 1):
-        weight = weight_of[rows[place]]
-        left += weight
-        excess += (target.values[rows[place]] - mean) * weight
-        # A cut removes excess² · total / (left · right).
-        lead = excess * excess - least * left * (total - left)
-        top = lead if lead > top else top
-    return top > 0
-
-
-@lean
-def cut_by_scatter(
-    target: Target, column: Floats, rows: RowLists, weight_of: Floats,
-    moving: Floats, best: Floats,
-) -> int:  # fmt: skip
-    """A third tally, of rows that take neither branch, adds its own scatter."""
-    copy_present(target, moving, best)
-    aside = scatter(moving[2]) if len(moving) > 2 and moving[2, WEIGHT] > 0 else 0.0
-    # Tuples stay in registers, where a tally would wait for memory at every row.
-    left = best_left = (0.0, 0.0, 0.0)
-    right = best_right = (moving[1, SUM], moving[1, SQUARES], moving[1, WEIGHT])
-    least, cut = math.inf, 0
-    for place in range(len(rows) - 1):
-        row = rows[place]
-        value, weight = target.values[row], weight_of[row]
-        left = (left[SUM] + value * weight, left[SQUARES] + value * (value * weight), left[WEIGHT] + weight)
-        right = (
-            right[SUM] - value * weight,
-            right[SQUARES] - value * (value * weight),
-            right[WEIGHT] - weight,
-        )
-        remaining = _scatter_of(left) + _scatter_of(right) + aside
-        if (remaining < least) & (column[row] < column[rows[place + 1]]):
-            least, cut, best_left, best_right = remaining, place + 1, left, right
-    for moment in range(3):
-        best[0, moment], best[1, moment] = best_left[moment], best_right[moment]
-    return cut
-
-
-@fused
-def _scatter_of(moments: tuple[float, float, float]) -> float:
-    total, squares, weight = moments
-    return squares - total * total / weight if weight > 0 else 0.0
-
-
-@fused
-def between(below: float, above: float) -> float:
-    """The midpoint, as a threshold that `below` is under even if the two are neighbouring numbers."""
-    middle = (below + above) / 2
-    return middle if middle > below else above

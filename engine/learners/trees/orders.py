@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, inlined, lean
+from engine.kernel import fused, inlined, kernel, lean
 from engine.learners.trees.rows import Counts, RowLists
 from engine.sorting import LAST, PENDING, quicksort
 
@@ -90,3 +90,13 @@ def sort_span(sorter: Sorter, column: Floats, span: RowLists) -> None:
     quicksort(sorter.keys, sorter.rows, len(span), sorter.room)
     for place in range(len(span)):
         span[place] = sorter.rows[place]
+
+
+@kernel
+def extend_chain(columns: Floats, attributes: Ints, chain: RowLists) -> None:
+    """Each order after the first becomes the one before it, sorted by the next of `attributes`."""
+    sorter = new_sorter(chain.shape[1])
+    for turn, attribute in enumerate(attributes):
+        for place in range(chain.shape[1]):
+            chain[turn + 1, place] = chain[turn, place]
+        sort_span(sorter, columns[attribute], chain[turn + 1])

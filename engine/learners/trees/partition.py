@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, lean
+from engine.kernel import fused
 from engine.learners.trees.flat import MISSING
 from engine.learners.trees.rows import RowLists, Rows
 
@@ -21,16 +21,9 @@ def lay_out(base: int, sizes: Ints, missing: int, shares: Floats, starts: Ints, 
     return base
 
 
-@lean
-def partition(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, stops: Ints) -> None:
-    """Write the children of an opened and routed span at `starts`, which may overlap it, and set `stops`."""
-    deal_rows(rows, start, stop, shares, starts, stops)
-    deal_sorted(rows, start, stop, shares, starts, stops)
-
-
 @fused
 def deal_rows(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, stops: Ints) -> None:
-    """The first half of `partition`: list 0 and its weights."""
+    """Write list 0 of an opened and routed span at `starts`, which may overlap it, and set `stops`."""
     _copy(rows.lists[0, start:stop], rows.spare)
     for branch in range(len(shares)):
         stops[branch] = starts[branch]
@@ -51,7 +44,7 @@ def deal_rows(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, s
 
 @fused
 def deal_sorted(rows: Rows, start: int, stop: int, shares: Floats, starts: Ints, stops: Ints) -> None:
-    """The second half: the sorted lists. One of two children is passed over if its span has been emptied."""
+    """Likewise the sorted lists, next. One of two children is passed over if its span has been emptied."""
     for each in range(1, len(rows.lists)):
         if len(shares) == 2 and shares[0] > 0 and shares[1] > 0:
             _halve(rows, rows.lists[each], start, stop, starts, stops)

@@ -38,8 +38,13 @@ class Rows(NamedTuple):
 
 @inner
 def root_rows(values: Floats, borrowed: Borrowed, weights: Floats, label_counts: Ints) -> Rows:
-    """The root's rows, as the span `0:len(values)`, with room for its children above."""
-    count, width = values.shape
+    return taken_rows(values, np.arange(len(values)), borrowed, weights, label_counts)
+
+
+@inner
+def taken_rows(values: Floats, taken: Ints, borrowed: Borrowed, weights: Floats, label_counts: Ints) -> Rows:
+    """These rows of `values` as the root's span, `0:len(taken)`, with room for its children above."""
+    count, width = len(taken), values.shape[1]
     list_of, lists = np.zeros(width, np.int64), 1
     for attribute in range(width):
         if label_counts[attribute] == 0:
@@ -59,7 +64,7 @@ def root_rows(values: Floats, borrowed: Borrowed, weights: Floats, label_counts:
         rows.lists[0, row] = row
         rows.weights[row] = rows.weight_of[row] = weights[row]
         for attribute in range(width):
-            rows.columns[attribute, row] = values[row, attribute]
+            rows.columns[attribute, row] = values[np.uint64(taken[row]), attribute]
     borrow_orders(borrowed, rows.lists[1:])
     return rows
 
@@ -84,14 +89,6 @@ def open_node(rows: Rows, start: int, stop: int) -> None:
     """Make `weight_of` hold this node's weights."""
     for at in range(np.uint64(start), np.uint64(stop)):
         rows.weight_of[rows.lists[0, at]] = rows.weights[at]
-
-
-@inlined
-def known_stop(rows: Rows, attribute: int, start: int, stop: int) -> int:
-    """Where the missing values begin in a span of a numeric attribute's list."""
-    while stop > start and np.isnan(rows.columns[attribute, rows.lists[rows.list_of[attribute], stop - 1]]):
-        stop -= 1
-    return stop
 
 
 @fused
@@ -126,14 +123,3 @@ def unsorted(rows: Rows) -> Rows:
     """The same rows with list 0 alone, which is quicker to partition."""
     lists = rows.lists[:1]
     return Rows(lists, rows.weights, rows.list_of, rows.columns, rows.weight_of, rows.branch_of, rows.spare)
-
-
-@fused
-def has_missing(rows: Rows, class_column: int) -> bool:
-    missing = 0
-    for attribute in range(len(rows.columns)):
-        if attribute != class_column:
-            column = rows.columns[attribute]
-            for row in range(np.uint64(len(column))):
-                missing += np.isnan(column[row])
-    return missing > 0

@@ -27,6 +27,8 @@ class Runs(NamedTuple):
     gains: Floats
     """The gain from a cut at the end of each run, even if that would part equal values."""
     masses: Floats
+    totals: Floats
+    """Each class's weight, as `score_runs` finds it."""
     by_class: Floats
     whole_by_class: Counts
 
@@ -39,7 +41,8 @@ def new_runs(rows: int, classes: int) -> Runs:
         np.empty(rows + 2),
         np.empty(rows + 2),
         np.zeros(4 * rows + classes + 1 + LANES),
-        np.empty((2, classes)),
+        np.zeros(classes),
+        np.empty(classes),
         np.empty((2, classes), np.uint32),
     )
     runs.stops[0], runs.passed[0], runs.gains[0] = 0, 0.0, 0.0
@@ -80,7 +83,7 @@ def score_whole_runs(runs: Runs, count: int, present: Counts, totals: Floats, lo
 @fused
 def score_runs(runs: Runs, count: int, present: Counts) -> float:
     """As `score_whole_runs`, for any weights. The logarithms are taken at once, so as to be vectorised."""
-    masses, totals, term_of, total = runs.masses, runs.by_class[0], runs.by_class[1], runs.passed[count]
+    masses, totals, term_of, total = runs.masses, runs.totals, runs.by_class, runs.passed[count]
     for label in range(len(totals)):  # Rows of no weight may have a class that isn't present.
         totals[label] = term_of[label] = 0.0
     for at in range(count):
@@ -103,6 +106,23 @@ def score_runs(runs: Runs, count: int, present: Counts) -> float:
         runs.gains[at + 1] = gain = purity - (masses[4 * at + ON_LEFT] + masses[4 * at + ON_RIGHT])
         top = gain if gain > top else top
     return top
+
+
+@fused
+def next_run_near(runs: Runs, done: int, count: int, least: float) -> int:
+    """How many runs come before the next that may hold a cut that gains `least`. If none does, all."""
+    at = np.uint64(done)
+    if runs.gains[at] >= least:
+        return done
+    while at < np.uint64(count) and runs.gains[at + np.uint64(1)] < least:
+        at += np.uint64(1)
+    return int(np.int64(at))
+
+
+@fused
+def ceiling_within(before: float, after: float, moved: float, weight: float) -> float:
+    """The most that a cut can gain when part of a run's weight has moved, given the gains at its ends."""
+    return before + (after - before) * (moved / weight) if moved < weight else after
 
 
 @fused

@@ -60,6 +60,22 @@ def test_the_root_is_the_best_gain_ratio_among_the_better_gains(seed):
     assert nodes.share[1 : 1 + len(sizes)] == pytest.approx(sizes / sizes.sum())
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_cut_must_gain_a_millionth_of_a_bit_more_than_the_best_before_it(seed):
+    """Very light rows make long ladders of cuts whose gains differ by less than that."""
+    rng = np.random.default_rng(seed)
+    classes = (rng.random(120) < np.linspace(0, 1, 120)) * 1
+    weights = np.where(abs(np.arange(120) - 60) < 40, rng.uniform(0, 10.0 ** -(3 + seed % 3), 120), 1)
+    best, threshold = 0, None
+    for cut in range(3, 118):
+        sides = (np.bincount(classes[side], weights[side]) for side in (slice(cut), slice(cut, None)))
+        gain = (bits(np.bincount(classes, weights)) - sum(map(bits, sides))) / weights.sum()
+        if gain > best + 1e-6:
+            best, threshold = gain, cut - 1
+    data = table(np.column_stack([np.arange(120), classes]), weights=weights)
+    assert parse_scheme("J48 -U -O -J -M 3").fit(data).nodes.pivot[0] == threshold
+
+
 def test_the_table_of_logarithms_gives_the_very_same_numbers():
     logs = x_log_x_table(100)
     for x in (1.0, 2.0, 99.0, 0.3, 2.5, 1e7):

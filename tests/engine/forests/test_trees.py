@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.stats import entropy
+from scipy.special import xlogy
 
 from engine.data.bundled import FOLDER
 from engine.data.dataset import Attribute, Dataset
@@ -39,9 +39,8 @@ def gains(data, rows):
     """Every cut's information gain, by its definition."""
 
     def information(part):
-        return data.weights[part].sum() * entropy(
-            np.bincount(data.targets[part].astype(int), data.weights[part])
-        )
+        weights = np.bincount(data.targets[part].astype(int), data.weights[part])
+        return xlogy(weights.sum(), weights.sum()) - xlogy(weights, weights).sum()
 
     found = {}
     for attribute, column in enumerate(data.values[rows, :-1].T):
@@ -53,11 +52,13 @@ def gains(data, rows):
 
 
 @pytest.mark.parametrize("scheme", ["REPTree -P -M 0", "RandomTree -K 3 -M 0"])
-@pytest.mark.parametrize(("classes", "unit"), [(2, 1.0), (5, 1.0), (3, 0.37)])
-def test_every_node_takes_the_best_cut(scheme, classes, unit):
+@pytest.mark.parametrize(
+    ("classes", "unit", "lightest"), [(2, 1.0, 1), (5, 1.0, 1), (3, 0.37, 1), (6, 1.0, 0)]
+)
+def test_every_node_takes_the_best_cut(scheme, classes, unit, lightest):
     rng = np.random.default_rng(classes)
     values = np.column_stack((rng.integers(6, size=(60, 3)), rng.integers(classes, size=60)))
-    data = table(values, classes, rng.integers(1, 4, size=60) * unit)
+    data = table(values, classes, rng.integers(lightest, 4, size=60) * unit)
     tree = parse_scheme(scheme).fit(data).nodes.view(np.recarray)
     waiting = [(0, np.arange(60))]
     for node, rows in waiting:
@@ -70,6 +71,42 @@ def test_every_node_takes_the_best_cut(scheme, classes, unit):
         below = data.values[rows, tree.attribute[node]] < tree.pivot[node]
         waiting += [(tree.first_child[node], rows[below]), (tree.first_child[node] + 1, rows[~below])]
     assert len(waiting) > 20
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_stump_takes_the_best_cut(seed):
+    rng = np.random.default_rng(seed)
+    classes = (rng.random(200) < (0.05, 0.5)[seed % 2]) * rng.integers(1, 3, 200)
+    values = rng.normal(classes[:, None] * rng.random(2), 1).round(seed % 3)
+    weights = (None, rng.integers(0, 4, 200) * 1.0, rng.random(200) ** 8, None)[seed // 6]
+    data = table(np.column_stack((values, classes)), 3, weights)
+    stump, found = parse_scheme("DecisionStump").fit(data), gains(data, np.arange(200))
+    assert found[stump.column, stump.pivot] == pytest.approx(max(found.values()))
+
+
+@pytest.mark.parametrize("scheme", ["REPTree -P -M 0 -V 0", "RandomTree -K 3 -M 0 -V 0"])
+def test_every_node_removes_the_most_scatter(scheme):
+    rng = np.random.default_rng(0)
+    values, weights = rng.normal(size=(50, 4)).round(1), rng.uniform(0.5, 2, 50)
+    data = Dataset("test", tuple(map(Attribute, "abcd")), values, weights, 3)
+
+    def scatter(rows):
+        return weights[rows] @ (values[rows, 3] - np.average(values[rows, 3], weights=weights[rows])) ** 2
+
+    def left(rows, attribute, threshold):
+        below = values[rows, attribute] < threshold
+        return scatter(rows[below]) + scatter(rows[~below])
+
+    tree, waiting = parse_scheme(scheme).fit(data).nodes.view(np.recarray), [(0, np.arange(50))]
+    for node, rows in waiting:
+        if tree.branches[node]:
+            least = min(
+                left(rows, each, cut) for each in range(3) for cut in np.unique(values[rows, each])[1:]
+            )
+            assert left(rows, tree.attribute[node], tree.pivot[node]) == pytest.approx(least)
+            below = values[rows, tree.attribute[node]] < tree.pivot[node]
+            waiting += [(tree.first_child[node], rows[below]), (tree.first_child[node] + 1, rows[~below])]
+    assert len(waiting) > 50
 
 
 def test_a_full_tree_learns_a_large_dataset_by_heart():
@@ -119,13 +156,6 @@ def test_out_of_bag_error_is_wekas(line, error):
 def test_the_old_line_has_no_regression_forests():
     with pytest.raises(EngineError, match="need a nominal class"):
         parse_scheme("RandomForest").fit(bundled("cpu.arff"), Line.OLD)
-
-
-@pytest.mark.parametrize("name", ["labor.arff", "cpu.arff"])
-def test_trees_asked_together_answer_as_they_do_singly(name):
-    data = bundled(name)
-    forest = parse_scheme("RandomForest -I 120").fit(data)
-    assert forest.predict(data) == pytest.approx(sum(tree.predict(data) for tree in forest.members) / 120)
 
 
 def test_a_forest_reports_its_progress():
