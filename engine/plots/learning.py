@@ -28,7 +28,7 @@ def learning_curve(
     measure = None
     for scheme, percent, seed in steps(list(product(schemes or [experiment.scheme], percents, seeds))):
         test = Testing(mode="split", percent=percent, seed=seed)
-        figures = run(replace(experiment, scheme=scheme, test=test), datasets).figures
+        figures = run(replace(experiment, scheme=scheme, test=test), datasets, check=False).figures
         if (measure := next((name for name in MEASURES if name in figures), None)) is None:
             break
         series.setdefault(scheme, {}).setdefault(percent, []).append(figures[measure])

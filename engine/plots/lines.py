@@ -47,13 +47,15 @@ def sweep(x_title: str, y_title: str, series: Mapping[str, Runs]) -> Json:
 
 
 def roc(data: Dataset, predictions: Floats) -> Json:
-    """Each class against the rest. `predictions` has a row for each instance."""
+    """Each class against the rest, which as in the ROC area take in those with no class.
+
+    `predictions` has a row for each instance.
+    """
     if not data.class_attribute.is_nominal:
         raise EngineError("An ROC curve needs a nominal class.")
-    known = ~np.isnan(data.targets)
     series = []
     for code, label in enumerate(data.class_attribute.labels[:MAX_CURVES]):
-        curve = _curve(predictions[known, code], data.targets[known] == code, data.weights[known])
+        curve = _curve(predictions[:, code], data.targets == code, data.weights)
         if curve is not None:
             area = np.trapezoid(curve[:, 1], curve[:, 0])
             kept = np.linspace(0, len(curve) - 1, min(len(curve), MAX_CURVE_POINTS)).round().astype(int)

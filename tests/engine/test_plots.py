@@ -11,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
+from engine import spec
 from engine.data.bundled import bundled_files
 from engine.data.dataset import Attribute, Dataset
 from engine.data.read import read_dataset
 from engine.errors import EngineError
+from engine.experiment import run
 from engine.learners.base import TreeNode
 from engine.plots.boundary import boundary
 from engine.plots.histogram import histogram
@@ -173,6 +175,18 @@ def test_an_roc_curve_has_the_area_that_scikit_learn_finds():
     outputs = parse_scheme("J48").fit(data).predict(data)
     across, up = np.array(roc(data, outputs)["series"][1]["points"]).T
     assert np.trapezoid(up, across) == pytest.approx(roc_auc_score(data.targets, outputs[:, 1]), abs=2e-4)
+
+
+def test_a_curve_has_the_reported_area_when_some_classes_are_missing():
+    data = bundled("diabetes.arff")
+    values = data.values.copy()
+    values[::5, -1] = np.nan
+    data = data.with_columns(data.attributes, values, 8)
+    result = run(
+        Experiment(dataset="gaps", scheme="NaiveBayes", test=spec.Testing(mode="training")), lambda _: data
+    )
+    area = result["per_class"]["tested_negative"]["roc_area"]
+    assert roc(data, result.predictions.outputs)["series"][0]["name"] == f"tested_negative (area {area:.3f})"
 
 
 def test_a_learning_curve_has_the_figures_of_percentage_splits():
