@@ -1,11 +1,18 @@
 """The result fields of clusterers and associators that the recorded cases don't cover, and the refusals."""
 
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
 import pytest
 
 from engine.associations import itemsets
+from engine.clusterers.centres import middles, nearest_centres
 from engine.data.bundled import bundled
 from engine.errors import EngineError
 from engine.experiment import run
+from engine.learners.neighbours.distance import laid_out
+from engine.schemes.parse import parse_scheme
 from engine.spec import Experiment
 
 
@@ -32,6 +39,30 @@ def test_the_best_rule_in_the_supermarket():
         723 / 788,
     )
     assert best["lift"] == pytest.approx(1.27, abs=0.005)
+
+
+def test_large_itemsets_are_those_that_a_plain_count_finds():
+    data = bundled("breast-cancer.arff")
+    items = itemsets.Items(data, 0)
+    baskets = [np.flatnonzero(row[items.columns] == items.labels).tolist() for row in data.values]
+    levels = items.large(np.arange(len(items.names))[:, None], 40)
+    for size, level in enumerate([*levels, np.empty(0)], 1):
+        counts = Counter(each for basket in baskets for each in combinations(basket, size))
+        found = {each: items.support(each) for each in map(tuple, level.tolist())}
+        assert list(found.items()) == sorted(each for each in counts.items() if each[1] >= 40)
+
+
+def test_a_step_of_k_means_agrees_with_numpy():
+    data = bundled("glass.arff")
+    data = data.with_columns(data.attributes[:9], data.values[:, :9], None)
+    space, scaled = parse_scheme("EuclideanDistance").space(data), data.values / np.ptp(data.values, axis=0)
+    points = laid_out(data.values, np.arange(214), space)
+    nearest, distances = nearest_centres(points, 214, data.values[::50].copy(), space)
+    expected = np.linalg.norm(scaled[:, None] - scaled[::50], axis=2)
+    assert (nearest == expected.argmin(axis=1)).all()
+    assert distances == pytest.approx(expected.min(axis=1))
+    means = [data.values[nearest == cluster].mean(axis=0) for cluster in range(5)]
+    assert middles(data, nearest, 5, False, False) == pytest.approx(np.array(means))
 
 
 def test_too_many_itemsets_are_refused(monkeypatch):

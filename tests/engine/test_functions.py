@@ -152,6 +152,67 @@ def test_a_machine_meets_the_conditions_for_an_optimum(formula, linear):
     assert (margins[alphas > 0] < 1 + 2e-3).all()
 
 
+def plain_smo(points, signs, tolerance):
+    """Keerthi's first modification on whole numbers, with the free vectors in a list, newest first."""
+    gram, size = points @ points.T, len(signs)
+    alphas, errors, plane, free = np.zeros(size), -signs, np.zeros(points.shape[1]), []
+    edges = {sign: (-1.0, np.flatnonzero(signs == sign)[-1]) for sign in (1, -1)}
+
+    def on_side(point, side):
+        return alphas[point] < 1 if signs[point] == side else alphas[point] > 0
+
+    def widen(point):
+        for side in (1, -1):
+            if on_side(point, side) and side * errors[point] < edges[side][0]:
+                edges[side] = side * errors[point], point
+
+    def examine(two):
+        if two not in free:
+            errors[two] = (plane * points[two]).cumsum()[-1] - signs[two]
+            widen(two)
+        gap, side = max((-edges[-s][0] - s * errors[two], -s) for s in (1, -1) if on_side(two, s))
+        one = edges[side][1]
+        a, b, alike = alphas[one], alphas[two], signs[one] * signs[two]
+        least, most = (max(b - a, 0), min(1 + b - a, 1)) if alike < 0 else (max(a + b - 1, 0), min(a + b, 1))
+        if gap <= 2 * tolerance or one == two or least >= most:
+            return False
+        bend = 2 * gram[one, two] - gram[one, one] - gram[two, two]
+        new = min(max(b - signs[two] * (errors[one] - errors[two]) / bend, least), most)
+        if abs(new - b) < 1e-12 * (new + b + 1e-12):
+            return False
+        alphas[one], alphas[two] = min(max(a + alike * (b - new), 0), 1), new
+        pushes = signs[one] * (alphas[one] - a), signs[two] * (new - b)
+        errors[:] += pushes[0] * gram[one] + pushes[1] * gram[two]
+        for point, push in zip((one, two), pushes, strict=True):
+            plane[:] += push * points[point]
+            free[:] = [each for each in [point] * (point not in free) + free if 0 < alphas[each] < 1]
+        edges[1] = edges[-1] = np.inf, -1
+        for point in [*free, one, two]:
+            widen(point)
+        return True
+
+    while any([examine(point) for point in range(size)]):  # noqa: C419
+        moving = True
+        while moving:
+            moving = False
+            for point in filter(free.__contains__, range(size)):
+                moving |= examine(point)
+                if edges[1][0] > -edges[-1][0] - 2 * tolerance:
+                    moving = False
+                    break
+    return signs * alphas
+
+
+def test_seating_the_free_vectors_changes_no_bit():
+    # Indicators give many equal errors, and for a while more free vectors than have their kernels kept.
+    rng = np.random.default_rng(2)
+    points = np.eye(4)[rng.integers(4, size=(150, 10))].reshape(150, 40)
+    signs = np.where(points @ rng.normal(size=40) + rng.normal(size=150) > 0, 1.0, -1.0)
+    settings = Settings(Formula(False, 1.0), True, 0.01, 1e-12)
+    found, _, _ = train(Problem(np.column_stack([points, signs]), np.ones(150), settings), np.arange(150), 1)
+    assert found.tolist() == plain_smo(points, signs, 0.01).tolist()
+
+
 def test_smo_reports_weights_and_support_vectors():
     assert figures("weather.numeric", "SMO")["coefficients"]["intercept"] == pytest.approx(-0.8683, abs=5e-5)
     curved = figures("weather.numeric", "SMO -K RBFKernel")
@@ -175,6 +236,10 @@ def test_separable_classes_are_flagged_and_the_advice_works():
 def test_a_tie_between_classes_is_flagged():
     data = table(["x real", "y {a,b}"], ["0,a", "0,b", "1,a", "1,b"])
     assert "same probability" in fit("Logistic", data).instability(data)
+
+
+def test_a_curved_machine_that_rounding_leaves_alone_is_not_flagged():
+    assert "unstable" not in figures("weather.nominal", "SMO -K RBFKernel")
 
 
 def test_a_curved_machine_that_weka_may_not_repeat_is_flagged():
