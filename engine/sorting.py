@@ -116,7 +116,7 @@ def _place_distinct(keys: Floats, rows: Ints, low: int, high: int, room: Ints) -
     store(ranks, 0, smaller)
     total = 0
     for place in range(count):
-        total += np.int32(ranks[place])
+        total += int(ranks[place])
     if 2 * total != count * (count - 1):
         return False
     for place in range(count):

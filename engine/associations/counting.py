@@ -86,12 +86,11 @@ def _intersect(words: Words, itemset: Ints, without: int, shared: Words) -> None
 @fused
 def _count(one: Words, other: Words) -> int:
     """The bits that both have. The compiler knows this way of counting them, and uses one instruction."""
-    total = 0
+    total = np.uint64(0)
     for word in range(len(one)):
         bits = one[word] & other[word]
         bits -= (bits >> np.uint64(1)) & np.uint64(PAIRS)
         bits = (bits & np.uint64(NIBBLES)) + ((bits >> np.uint64(2)) & np.uint64(NIBBLES))
-        total += np.int64(
-            (((bits + (bits >> np.uint64(4))) & np.uint64(BYTES)) * np.uint64(SUMMER)) >> np.uint64(56)
-        )
-    return int(total)
+        bits = (bits + (bits >> np.uint64(4))) & np.uint64(BYTES)
+        total += (bits * np.uint64(SUMMER)) >> np.uint64(56)
+    return int(np.int64(total))

@@ -60,9 +60,9 @@ def _rankings(
     for row in range(len(values)):
         for each in range(0 if np.isnan(targets[row]) else len(columns)):
             value = values[row, np.uint64(columns[each])]
-            label = np.uint32(value if value < most else most)
-            counts[each, label] += weights[row]
-            sums[each, label] += weights[row] * targets[row]
+            cell = np.uint32(value if value < most else most)
+            counts[each, cell] += weights[row]
+            sums[each, cell] += weights[row] * targets[row]
     orders, pending = np.zeros((len(columns), most), np.int64), np.empty(PENDING, np.int64)
     for each in range(len(columns)):
         size, means, weight, total = sizes[columns[each]], sums[each], 0.0, 0.0

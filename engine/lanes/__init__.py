@@ -9,7 +9,6 @@ must be a constant power of two, up to 32. Nothing checks bounds: pad arrays to 
 """
 
 from collections.abc import Callable
-from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -23,7 +22,6 @@ Lanes = Floats
 
 class _Primitive:
     def __init__(self, function: Callable[..., Any]) -> None:
-        update_wrapper(self, function)
         self.py_func = function
 
     @property

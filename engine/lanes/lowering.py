@@ -1,5 +1,7 @@
 """Teaches numba what lanes are: LLVM's vectors, which it fits to whatever registers the processor has."""
 
+# mypy: allow-untyped-calls
+
 import operator
 from collections.abc import Callable
 from functools import cache, partial
@@ -16,14 +18,14 @@ ARITHMETIC = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "a
 COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
 
 
-class Vector(types.Type):  # type: ignore[misc]
+class Vector(types.Type):
     def __init__(self, count: int, truths: bool = False) -> None:
         self.count, self.truths = count, truths
         super().__init__(f"{'Truths' if truths else 'Lanes'}{count}")
 
 
 @register_model(Vector)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
+class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Vector) -> None:
         super().__init__(manager, kind, ir.VectorType(TRUTH if kind.truths else DOUBLE, kind.count))
 

@@ -123,7 +123,7 @@ def _wekas_order(values: Floats, rows: Ints, columns: Ints) -> Ints:
 
 
 @fused
-def _add(estimates: Estimates, instance: Floats, label: int, share: float) -> None:
+def _add(estimates: Estimates, instance: Floats, label: np.uint32, share: float) -> None:
     """Until `_finish`, `mean` and `deviation` hold the sums of the values and of their squares."""
     weight, sums, squares = estimates.weight[label], estimates.mean[label], estimates.deviation[label]
     for start in range(0, len(instance), RUN):

@@ -34,9 +34,8 @@ class Machine(NamedTuple):
 
     def describe(self, names: list[str], line: Line) -> str:
         constant = float(self.plane[-1])
-        last = (
-            f" {'-' if constant < 0 else '+'} {padded(-constant if constant < 0 else constant, 12, 4, line)}"
-        )
+        sign, size = ("-", -constant) if constant < 0 else ("+", constant)
+        last = f" {sign} {padded(size, 12, 4, line)}"
         if self.settings.linear:
             terms = [
                 f"{padded(weight, 12, 4, line)} * {name}\n"
@@ -48,9 +47,8 @@ class Machine(NamedTuple):
         support = self.places.argsort()
         # Scaled values repeat, and printing them is most of the work.
         values, places = np.unique(self.vectors[support, :-1], return_inverse=True)
-        cells = np.array([f"{printed(value, 6, line)} " for value in values.tolist()], object)[
-            places
-        ].tolist()
+        texts = np.array([f"{printed(value, 6, line)} " for value in values.tolist()], object)
+        cells = texts[places].tolist()
         text = "".join(
             f" {'+' if weight > 0 else '-'} {padded(abs(weight), 12, 4, line)} * <{''.join(row)}> * X]\n"
             for weight, row in zip(self.coefficients[support].tolist(), cells, strict=True)
