@@ -91,7 +91,9 @@ def own_file(request: Request, file: int) -> HttpResponse:
         return redirect(own)
     if is_htmx(request) and own.job and not own.job.is_pending:
         return HttpResponse(headers={"HX-Refresh": "true"})
-    return render(request, "workbench/file.html", {"own": own, "choices_form": form})
+    # The library's page, whose form this is, can leave columns out. Here none are.
+    context = {"own": own, "choices_form": form, "preview": {"left_out": ()}}
+    return render(request, "workbench/file.html", context)
 
 
 @require_POST
