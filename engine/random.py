@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import kernel
+from engine.kernel import kernel, lean
 
 MULTIPLIER = 0x5DEECE66D
 MASK = (1 << 48) - 1
@@ -14,20 +14,20 @@ def seeded(seed: int) -> Ints:
     return np.full(1, (seed ^ MULTIPLIER) & MASK, np.int64)
 
 
-@kernel
+@lean
 def next_bits(state: Ints, bits: int) -> int:
     """The top `bits` bits of the next state, unsigned."""
     state[0] = np.int64((np.uint64(state[0]) * np.uint64(MULTIPLIER) + np.uint64(11)) & np.uint64(MASK))
     return int(state[0] >> (48 - bits))
 
 
-@kernel
+@lean
 def next_signed(state: Ints) -> int:
     """Any 32-bit integer."""
     return int(np.int32(next_bits(state, 32)))
 
 
-@kernel
+@lean
 def next_int(state: Ints, bound: int) -> int:
     """An integer from 0 up to, but not including, `bound`."""
     if bound & (bound - 1) == 0:
@@ -39,12 +39,12 @@ def next_int(state: Ints, bound: int) -> int:
             return int(drawn)
 
 
-@kernel
+@lean
 def next_double(state: Ints) -> float:
     return ((next_bits(state, 26) << 27) + next_bits(state, 27)) / (1 << 53)
 
 
-@kernel
+@lean
 def shuffle(rows: Ints, state: Ints) -> None:
     """Fisher and Yates's shuffle, from the last row down, in place."""
     for last in range(len(rows) - 1, 0, -1):

@@ -32,11 +32,7 @@ class WeightedDraws:
 
 def resampled(data: Dataset, state: Ints) -> Dataset:
     """As many instances as `data` has, each of weight 1: for a learner that ignores weights."""
-    return copies(data, WeightedDraws(data.weights).draw(len(data), state))
-
-
-def copies(data: Dataset, rows: Ints) -> Dataset:
-    return data.take(rows).with_weights(np.ones(len(rows)))
+    return data.take(WeightedDraws(data.weights).draw(len(data), state)).with_weights(np.ones(len(data)))
 
 
 def reseeded(scheme: S, state: Ints) -> S:

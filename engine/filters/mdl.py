@@ -108,7 +108,7 @@ def _split(
     before = impurity(target, total)
     if not before > 0:
         return 0
-    split = cut_by_entropy(target, column, rows, weights, moving, best, room, 0.0, np.bool_(False))
+    split = cut_by_entropy(target, column, rows, weights, moving, best, room, 0.0)
     if split == 0 or impurity(target, best) >= before:
         return 0
     places = len(rows) - 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.kernel import fused, inner
+from engine.kernel import fused, inlined, inner
 from engine.learners.c45.choose import choose_test, may_split
 from engine.learners.c45.tally import child_shares, misclassified, take_branch_counts, tally_fork, tally_leaf
 from engine.learners.c45.work import Settings, Work
@@ -13,7 +13,8 @@ from engine.learners.trees.rows import Rows, rows_with_room
 NO_BETTER = 1e-3
 
 
-@inner
+# Pasted in, as are the other big steps: a kernel that merely called one would have it all optimised again.
+@inlined
 def grow(rows: Rows, work: Work, settings: Settings, start: int, stop: int) -> tuple[Tree, Rows]:
     """The root's span is left as it was. Its children go above it, and all others over their parents."""
     kept, widest = stop, len(work.sizes)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, inner
+from engine.kernel import fused, inlined
 from engine.learners.c45.choose import choose_test
 from engine.learners.c45.errors import LENIENCE, expected_errors
 from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
@@ -21,7 +21,7 @@ TOO_SMALL = 1e9
 EXPLORE, DECIDE = range(2)
 
 
-@inner
+@inlined
 def grow_partial(
     rows: Rows, work: Work, settings: Settings, tree: Tree, start: int, stop: int
 ) -> tuple[Tree, Rows]:

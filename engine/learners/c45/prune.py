@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import fused, inlined, inner
+from engine.kernel import fused, inlined
 from engine.learners.c45.errors import LENIENCE, expected_errors
 from engine.learners.c45.raising import change_with_siblings, errors_with, push
 from engine.learners.c45.tally import child_shares, tally_fork, tally_leaf
@@ -32,7 +32,7 @@ class Pruning(NamedTuple):
     raises: bool
 
 
-@inner
+@inlined
 def prune(
     rows: Rows, work: Work, settings: Settings, tree: Tree, start: int, stop: int, raises: bool
 ) -> Bools:

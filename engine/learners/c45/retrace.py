@@ -8,7 +8,7 @@ every numeric attribute in turn, at that node and all above it, so this is the s
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import fused, inner
+from engine.kernel import fused, inlined
 from engine.learners.c45.tally import child_shares, tally_known, tally_leaf, tally_missing
 from engine.learners.c45.work import Work
 from engine.learners.trees.flat import EACH_LABEL, MISSING, ONE_LABEL, Tree
@@ -26,7 +26,7 @@ def has_fractions(rows: Rows, work: Work) -> bool:
     return fractions
 
 
-@inner
+@inlined
 def retrace(rows: Rows, work: Work, tree: Tree, start: int, stop: int, raised: Bools, shown: Floats) -> None:
     """Also leaves the root's span in Weka's order, and puts the counts that each leaf prints in `shown`.
 

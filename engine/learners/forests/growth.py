@@ -62,7 +62,7 @@ def grow(
     target, count, widest = table.target, len(growing), most_branches(table)
     rows = sown(table, rules, growing, weights_by_row(table, sample, weights))
     search, spans = new_search(table, count, widest, state), np.empty((4, widest), np.int64)
-    tree = new_tree(64 + widest + count // 2, target.width)
+    tree = new_tree(64 + widest + (count if rules.tries else count // 2), target.width)
     add_all(target, tree.counts[0], rows.lists[0, :count], rows.weight_of)
     tree.total[0] = total_of(target, tree.counts[0])
     least_variance = (
@@ -100,19 +100,22 @@ def _split(
     tally, own = tree.counts[node], search.trial.own
     if not whole:
         open_node(rows, start, stop)
+        if is_whole(table, rows.lists[0, start:stop], rows.weight_of):
+            # Sorted lists, once made, keep their copies.
+            whole, stop = True, merge_copies(rows, start, stop) if rules.tries or node == 0 else stop
+    if node == 0:
+        sort_lists(table, search, rows, stop, whole)
     if table.target.numeric:
         clear(own)
-        add_all(table.target, own[0], rows.lists[0, start:stop], rows.weight_of)
+        # In the first attribute's order, if it has one. The last bit can round a printed figure.
+        add_all(
+            table.target, own[0], rows.lists[rows.list_of[table.predictors[0]], start:stop], rows.weight_of
+        )
         tally[SQUARES] = scatter(own[0])
         if tally[SQUARES] / tree.total[node] < least_variance:
             return visit
     if not _may_split(table.target, rules, tree, node, depth):
         return visit
-    if not whole and is_whole(table, rows.lists[0, start:stop], rows.weight_of):
-        # Sorted lists, once made, keep their copies.
-        whole, stop = True, merge_copies(rows, start, stop) if rules.tries or node == 0 else stop
-    if node == 0:
-        sort_lists(table, search, rows, stop, whole)
     target = narrowed(table.target, tally, whole, search.present)
     for label in target.present[: len(target.present) * whole]:
         # Fractions that went down other branches may have left a rounding error in the tally.

@@ -37,13 +37,15 @@ def sown(table: Table, rules: Rules, growing: Ints, weight_of: Floats) -> Rows:
 
 @fused
 def is_whole(table: Table, rows: RowLists, weight_of: Floats) -> bool:
+    if table.target.numeric:
+        return False
     total = 0.0
     for row in rows:
         weight = weight_of[row]
         total += weight
         if weight < 1 or weight != np.floor(weight) or not table.complete[row]:
             return False
-    return total < len(table.target.whole_logs) and not table.target.numeric
+    return total < len(table.target.whole_logs)
 
 
 @fused

@@ -29,6 +29,7 @@ from engine.learners.forests.tallies import (
     WEIGHT,
     Target,
     add_all,
+    clear,
     copy,
     likeliest,
     tally_labels,
@@ -90,7 +91,7 @@ def best_stump(
 def _try(
     table: Table, target: Target, plot: Plot, attribute: int, orders: RowLists, chained: bool, to_beat: float
 ) -> tuple[float, float, bool]:
-    """An attribute's best test. Its tallies go in `trial`, and that of the rows with a value in `known`."""
+    """An attribute's best test. Its tallies go in `trial`, and the known rows' in `known`."""
     column, labels, turn = (
         table.columns[attribute],
         table.label_counts[attribute],
@@ -101,7 +102,11 @@ def _try(
         tally_labels(target, table.codes[attribute], before, plot.weight_of, plot.by_label[: labels + 1])
         pool_labels(plot.by_label[: labels + 1], moving)
         copy(moving[FAILS:LACKS], plot.known)
-        return best_label(target, plot.by_label[:labels], plot.known[0], moving, plot.trial)
+        found = best_label(target, plot.by_label[:labels], plot.known[0], moving, plot.trial)
+        if target.numeric:  # The mean that Weka prints is summed row by row.
+            clear(plot.known)
+            add_all(target, plot.known[0], before, plot.weight_of)
+        return found
     order = orders[turn + 1] if chained else plot.borrowed[: _borrow(orders[turn], plot.drawn, plot.borrowed)]
     known, weight_of = known_rows(column, order), plot.weight_of if chained else plot.merged
     if chained or known < len(order):

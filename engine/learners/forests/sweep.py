@@ -36,12 +36,12 @@ def sweep_room(rows: int, classes: int) -> Runs:
 @lean
 def cut_by_entropy(
     target: Target, column: Floats, rows: RowLists, weight_of: Floats,
-    moving: Floats, best: Floats, runs: Runs, needed: float, by_gain: np.bool_,
+    moving: Floats, best: Floats, runs: Runs, needed: float,
 ) -> int:  # fmt: skip
     """No cut need come back if its gain, in nats times weight, is less than `needed`."""
     copy_present(target, moving, best)
     count = promising_runs(target, column, rows, weight_of, moving[1], runs, needed)
-    return settle_cut(target, column, rows, weight_of, moving, best, runs, count, needed, by_gain)[0]
+    return settle_cut(target, column, rows, weight_of, moving, best, runs, count, needed, np.bool_(False))[0]
 
 
 @fused

@@ -75,7 +75,7 @@ def with_classes(target: Target, present: Counts, whole: bool) -> Target:
 
 
 @fused
-def add(target: Target, tally: Floats, row: int, weight: float) -> None:
+def add(target: Target, tally: Floats, row: int | np.uint64, weight: float) -> None:
     if target.numeric:
         value = target.values[row]
         tally[SUM] += value * weight

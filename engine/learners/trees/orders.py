@@ -42,15 +42,15 @@ def line_up(marks: Marks, place_of: Counts, rows: RowLists, into: RowLists) -> N
                 earlier += before[other] < before[at]
             into[np.uint64(earlier)] = rows[at]
         return
-    for word in range(len(words)):
-        words[word] = 0
+    for at in range(len(words)):
+        words[at] = 0
     for at in range(len(rows)):
         word, bit = _word_and_bit(place_of[rows[at]])
         words[word] |= bit
     count = np.uint64(0)
-    for word in range(len(words)):
-        before[word] = count
-        count += _bits_set(words[word])
+    for at in range(len(words)):
+        before[at] = count
+        count += _bits_set(words[at])
     for at in range(len(rows)):
         word, bit = _word_and_bit(place_of[rows[at]])
         into[before[word] + _bits_set(words[word] & (bit - np.uint64(1)))] = rows[at]
