@@ -61,7 +61,7 @@ def best_threshold(
 
     ceiling = _score(work, runs, node, span[count:])
     cuts = _cuts(span[:count], column, rows.weight_of, least - TOLERANCE, node.units)
-    choices = _choices(cuts) if settings.charges_thresholds else 1
+    choices = _choices(cuts, ceiling) if settings.charges_thresholds else 1
     charge = work.logs[choices] / max(choices, 1)
     if ceiling - charge <= step or not choices:
         return NO_GAIN
@@ -101,11 +101,15 @@ def _cuts(order: RowLists, column: Floats, weight_of: Floats, least: float, unit
 
 
 @fused
-def _choices(cuts: Cuts) -> int:
+def _choices(cuts: Cuts, ceiling: float) -> int:
+    """The charge is their logarithm, so counting stops where that would leave no gain."""
     count, value = 0, cuts.column[cuts.order[cuts.first - 1]]
+    too_many = 2 << int(min(ceiling * (1 / LN2), 40.0))
     for cut in range(np.uint64(cuts.first), np.uint64(cuts.last + 1)):
         before, value = value, cuts.column[cuts.order[cut]]
         count += before + VALUE_GAP < value
+        if count == too_many:
+            break
     return count
 
 

@@ -192,11 +192,13 @@ def _hand_down(target: Target, rules: Rules, rows: Rows, tree: Tree, visit: Visi
 
 @fused
 def _cut_in_two(rows: Rows, start: int, stop: int, attribute: int, threshold: float) -> int:
-    """For rows whose order doesn't matter. Returns where those below the threshold, which go last, begin."""
-    span, column, above = rows.lists[0, start:stop], rows.columns[attribute], np.uint64(0)
+    """A quicker deal, for whole rows. Returns where those below the threshold, which go last, begin."""
+    span, column = rows.lists[0, start:stop], rows.columns[attribute]
+    above = below = np.uint64(0)
     for place in range(len(span)):
-        row = span[place]
-        span[place] = span[above]
-        span[above] = row
+        span[above] = rows.spare[below] = row = span[place]
         above += np.uint64(column[row] >= threshold)
+        below += np.uint64(column[row] < threshold)
+    for place in range(np.int64(below)):
+        span[above + np.uint64(place)] = rows.spare[place]
     return start + int(np.int64(above))

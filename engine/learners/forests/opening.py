@@ -64,6 +64,8 @@ def merge_copies(rows: Rows, start: int, stop: int) -> int:
 @fused
 def sort_lists(table: Table, search: Search, rows: Rows, count: int, whole: bool) -> None:
     """Fill the root's sorted lists, if it has any."""
+    if whole:
+        _put_in_table_order(rows, count)
     for attribute in table.predictors:
         if not rows.list_of[attribute]:
             continue
@@ -74,3 +76,16 @@ def sort_lists(table: Table, search: Search, rows: Rows, count: int, whole: bool
         for place in range(count):
             span[place] = rows.lists[0, place]
         sort_span(search.sorter, table.columns[attribute], span)
+
+
+@fused
+def _put_in_table_order(rows: Rows, count: int) -> None:
+    """Any order will do for whole rows, and memory is read much sooner in this one."""
+    chosen, span, done = rows.branch_of, rows.lists[0], np.uint64(0)
+    for row in range(len(chosen)):
+        chosen[row] = 0
+    for place in range(count):
+        chosen[span[place]] = 1
+    for row in range(len(chosen)):
+        span[done] = row
+        done += np.uint64(chosen[row])
