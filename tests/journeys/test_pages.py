@@ -2,6 +2,7 @@
 
 import subprocess
 import tarfile
+from contextvars import copy_context
 
 import pytest
 from django.urls import reverse
@@ -62,11 +63,14 @@ def audit(page, axe, user, address):
         path = request.url.removeprefix(ORIGIN)
         response = client.generic(request.method, path, request.post_data or "", kind, headers=headers)
         while response.status_code == 302:
+            assert not response["Location"].startswith(reverse("account_login"))
             response = client.get(response["Location"])
         route.fulfill(status=response.status_code, headers=dict(response.headers), body=response.getvalue())
 
-    page.route("**/*", serve)
-    page.goto(ORIGIN + address)
+    # Playwright calls back in a context of its own, where Django would open another connection.
+    context = copy_context()
+    page.route("**/*", lambda route: context.copy().run(serve, route))
+    assert page.goto(ORIGIN + address).status == 200
     page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
     page.wait_for_timeout(200)
     page.evaluate(axe)
