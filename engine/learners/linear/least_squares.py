@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.kernel import fused, inner, kernel, lean
+from engine.kernel import fused, inlined, inner, kernel, lean
 from engine.lanes import load, repeated, store, whole_runs
 from engine.learners.linear.normal_equations import Equations, blank_equations, set_up, solve
 
@@ -70,7 +70,7 @@ def regress(regression: Regression, table: Floats, weights: Floats, recipe: Reci
         _simplify(regression, size, plane, kept, recipe)
 
 
-@fused
+@inlined
 def _simplify(regression: Regression, size: int, plane: Floats, kept: Bools, recipe: Recipe) -> None:
     equations, trial, terms = regression.equations, regression.trial[: len(plane)], 1
     for column in range(len(kept)):

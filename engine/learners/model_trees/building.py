@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.kernel import fused, inner, kernel, lean
+from engine.kernel import fused, inlined, inner, kernel
 from engine.learners.linear.least_squares import Recipe, Regression, blank_regression, regress
 from engine.learners.linear.planes import height
 from engine.learners.model_trees.splits import best_split, deviation
@@ -93,7 +93,7 @@ def _reachable(tree: Tree, errors: Floats) -> tuple[Tree, Floats]:
     return kept, kept_errors
 
 
-@inner
+@inlined
 def _grow(table: Floats, rows: Ints, plan: Plan, spread: float) -> tuple[Tree, list[Ints]]:
     """The unpruned tree, and the rows at each node."""
     tree, members, starts = new_tree(64, table.shape[1]), [rows], [0]
@@ -121,7 +121,7 @@ def _grow(table: Floats, rows: Ints, plan: Plan, spread: float) -> tuple[Tree, l
     return tree, members
 
 
-@lean
+@inlined
 def _fit_model(
     table: Floats,
     weights: Floats,

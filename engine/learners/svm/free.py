@@ -81,17 +81,17 @@ def kernel_of(free: Free, gram: Gram, first: int, second: int) -> float:
     return between(gram, first, second)
 
 
-@lean
+@fused
 def admit(free: Free, gram: Gram, point: int, error: float) -> None:
     seat = free.counts[TAKEN]
     free.counts[TAKEN] += 1
     free.counts[ARRIVALS] += 1
     free.seated[point >> 6] ^= 1 << (point & 63)
     _sit(free, gram, point, seat, error, free.counts[ARRIVALS])
-    _remember(free, gram, seat, -1)
+    _remember(free, gram, seat, len(free.among))
 
 
-@lean
+@fused
 def dismiss(free: Free, gram: Gram, point: int) -> None:
     """The last member takes over its seat."""
     free.counts[TAKEN] -= 1
@@ -115,21 +115,22 @@ def _sit(free: Free, gram: Gram, point: int, seat: int, error: float, arrival: i
 
 @fused
 def _remember(free: Free, gram: Gram, seat: int, old_seat: int) -> None:
+    """Put a seat's kernels in `among`, from its member's old seat if that had them."""
     among, count = free.among, min(free.counts[TAKEN], len(free.among))
     if seat >= count:
         return
-    if 0 <= old_seat < len(among):
+    if old_seat < len(among):
         for start in range(0, count, RUN):
             store(among[seat], start, load(among[old_seat], start, RUN))
         among[seat, seat] = among[old_seat, old_seat]
     else:
-        _compute(free, gram, free.members[seat], 0, count, among[seat])
+        _compute(free, gram, free.members[seat], np.int64(0), count, among[seat])
     for other in range(count):
         among[other, np.uint64(seat)] = among[seat, other]
 
 
 @lean
-def _compute(free: Free, gram: Gram, point: int, start: int, stop: int, row: Floats) -> None:
+def _compute(free: Free, gram: Gram, point: int, start: int | np.int64, stop: int, row: Floats) -> None:
     """The kernels of a point with the members in these seats."""
     if not len(free.benches):
         for seat in range(start, stop):

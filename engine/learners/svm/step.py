@@ -1,6 +1,6 @@
 """Platt's step: optimise two multipliers together, in closed form."""
 
-from engine.kernel import fused
+from engine.kernel import fused, inlined
 from engine.learners.svm.free import admit, dismiss, error_range, kernel_of, shift_errors
 from engine.learners.svm.gram import from_product, values_of
 from engine.learners.svm.state import (
@@ -16,7 +16,7 @@ from engine.learners.svm.state import (
 )
 
 
-@fused
+@inlined
 def take_step(state: Training, first: int, second: int, epsilon: float) -> bool:
     """False if the pair can make no progress."""
     signs = state.signs
@@ -71,7 +71,7 @@ def _move(state: Training, point: int, alpha: float) -> float:
     return push
 
 
-@fused
+@inlined
 def _refresh_errors(state: Training, first: int, second: int, push_first: float, push_second: float) -> None:
     """Bring the errors of the pair and the free vectors up to date, and find the gap's edges anew."""
     free, gram = state.free, state.gram

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import fused, kernel, lean
+from engine.kernel import inlined, kernel, lean
 from engine.learners.svm.free import TAKEN, newest_with, next_free, no_free
 from engine.learners.svm.gram import Formula, gram_of
 from engine.learners.svm.state import A_FREE_VECTOR, LOW, UP, Training, error_of, on_side, output, widen_gap
@@ -133,7 +133,7 @@ def _optimise(state: Training, settings: Settings, sweep: Sweep) -> Sweep:
     return Sweep(point, everything, changed, work, False)
 
 
-@fused
+@inlined
 def _examine(state: Training, point: int, settings: Settings) -> bool:
     """If the point violates optimality, step with the partner on the far edge of the gap."""
     if state.free.seats[point] < 0:
