@@ -42,9 +42,8 @@ def finish(
     figures = np.zeros((len(nodes) * shown, HELD_ERROR + 1))
     for place in range(len(figures)):
         if not nodes[place].branches:
-            _fill_figures(
-                target, tree, reached[place], answers[nodes[place].first_child], held, errors, figures[place]
-            )
+            answer = answers[nodes[place].first_child]
+            _fill_figures(target, tree, reached[place], answer, held, errors, figures[place])
     return nodes, answers, figures
 
 
@@ -121,10 +120,8 @@ def _pack(
         node.branches, node.attribute, node.test = tree.branches[old], tree.attribute[old], tree.test[old]
         node.pivot, node.share, node.first_child = tree.pivot[old], tree.share[old], count
         for child in range(tree.first_child[old], tree.first_child[old] + tree.branches[old]):
-            reached[count], sources[count] = (
-                child,
-                child if total_of(target, tallies[child]) > 0 else sources[place],
-            )
+            reached[count] = child
+            sources[count] = child if total_of(target, tallies[child]) > 0 else sources[place]
             count += 1
         place += 1
         if node.branches:

@@ -58,7 +58,7 @@ def grow(
     state: Ints,
     shown: bool,
 ) -> tuple[Nodes, Floats, Floats]:
-    """Returns what `finish` does. The sample is in two parts, and copies of a row have equal weights."""
+    """Returns what `finish` does. `growing` and `pruning` are the two parts of `sample`."""
     target, count, widest = table.target, len(growing), most_branches(table)
     rows = sown(table, rules, growing, weights_by_row(table, sample, weights))
     search, spans = new_search(table, count, widest, state), np.empty((4, widest), np.int64)
@@ -81,12 +81,9 @@ def grow(
                 waiting.append(visit)
                 break
             for branch in range(tree.branches[visit.node] - 1, -1, -1):
-                child, start, stop = (
-                    tree.first_child[visit.node] + branch,
-                    spans[STARTS, branch],
-                    spans[STOPS, branch],
-                )
+                start, stop = spans[STARTS, branch], spans[STOPS, branch]
                 if start < stop:
+                    child = tree.first_child[visit.node] + branch
                     waiting.append(Visit(child, start, stop, visit.depth + 1, visit.whole))
     return finish(table, rules, tree, pruning, weights_by_row(table, sample, weights), shown)
 
@@ -108,18 +105,18 @@ def _split(
     if table.target.numeric:
         clear(own)
         # In the first attribute's order, if it has one. The last bit can round a printed figure.
-        add_all(
-            table.target, own[0], rows.lists[rows.list_of[table.predictors[0]], start:stop], rows.weight_of
-        )
+        order = rows.lists[rows.list_of[table.predictors[0]], start:stop]
+        add_all(table.target, own[0], order, rows.weight_of)
         tally[SQUARES] = scatter(own[0])
         if tally[SQUARES] / tree.total[node] < least_variance:
             return visit
     if not _may_split(table.target, rules, tree, node, depth):
         return visit
     target = narrowed(table.target, tally, whole, search.present)
-    for label in target.present[: len(target.present) * whole]:
+    if whole:
         # Fractions that went down other branches may have left a rounding error in the tally.
-        own[0, label] = np.floor(tally[label] + 0.5)
+        for label in target.present:
+            own[0, label] = np.floor(tally[label] + 0.5)
     attribute, threshold = choose_split(table, rules, search, target, rows, start, stop, tree.total[node])
     if attribute != NO_SPLIT:
         _branch(target, rules, search, tree, node, attribute, table.label_counts[attribute], threshold)
