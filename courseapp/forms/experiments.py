@@ -35,7 +35,9 @@ def places_field(**options: Any) -> forms.Field:
 class ExperimentForm(forms.Form):
     dataset = forms.ChoiceField()
     filters = forms.CharField(
-        required=False, widget=forms.Textarea(attrs={"rows": 1}), help_text="One a line, such as Remove -R 9."
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 1}),
+        help_text="One on each line, such as Remove -R 9.",
     )
     class_name = forms.CharField(
         label="Class", required=False, help_text="Leave it empty for the last attribute."

@@ -18,7 +18,7 @@ class ChoicesForm(forms.Form):
     header = forms.ChoiceField(
         label="A table's first row holds",
         required=False,
-        choices=[("", "Whichever it seems to"), ("names", "The columns' names"), ("values", "Values")],
+        choices=[("", "As it seems"), ("names", "The columns' names"), ("values", "Values")],
     )
     pattern = forms.CharField(
         label="Date pattern", required=False, max_length=60, help_text="Such as dd/MM/yyyy or MM/dd/yy HH:mm."

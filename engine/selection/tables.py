@@ -17,7 +17,7 @@ TINY = 1e-6
 
 
 @inner
-def share_missing(table: Floats, known_only: bool) -> Floats:
+def share_missing(table: Floats, known_only: np.bool_) -> Floats:
     """Spread the counts of missing values over the other cells, in proportion to the margins.
 
     With `known_only`, the margins leave out instances that lack the other attribute.
