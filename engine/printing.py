@@ -14,6 +14,11 @@ def printed(value: float, places: int = 4, line: Line = Line.OLD) -> str:
         return f"{value:.{places}f}".rstrip("0").rstrip(".") if places else f"{value:.0f}"
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+    if line is Line.OLD and size >= 2**63:
+        return java_text(value)
+    if line is Line.CURRENT and 1e15 <= size < math.inf and places:
+        # Java gives no more digits than it takes to tell the number from its neighbours.
+        return f"{Decimal(repr(float(value))):.{places}f}".rstrip("0").rstrip(".")
     if exact := EXACT_ROUNDING.on(line) or abs(value) >= 2**53:
         top, bottom = abs(float(value)).as_integer_ratio()
         scaled = (2 * top * 10**places + bottom) // (2 * bottom)

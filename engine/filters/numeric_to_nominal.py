@@ -11,8 +11,8 @@ from engine.data.dataset import Attribute, Dataset
 from engine.filters.base import Filter, Filtered
 from engine.filters.columns import fitted
 from engine.filters.ranges import positions
-from engine.learners.forests.numbers import number_text
 from engine.lines import Line
+from engine.printing import printed
 from engine.schemes.base import option
 
 
@@ -53,7 +53,7 @@ def _labelling(
     def labels_of(values: Floats) -> list[str]:
         if attribute.type == "date":
             return [str(cell(value, attribute)) for value in values.tolist()]
-        return [number_text(value, 6, line) for value in values.tolist()]
+        return [printed(value, 6, line) for value in values.tolist()]
 
     seen = np.unique(_signed(training[~np.isnan(training)]))
     indices: dict[str, int] = {}

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 from engine import random
+from engine.lines import Line
 from engine.printing import printed
 
 CALLER = """
@@ -51,6 +52,12 @@ def test_halves_print_rounded_up():
         "0",
         "30",
     ]
+
+
+def test_huge_numbers_print_as_each_line_prints_them():
+    assert printed(1700000000000.1, 6, Line.CURRENT) == "1700000000000.1"
+    assert printed(1.5e22, 6, Line.CURRENT) == "15000000000000000000000"
+    assert printed(1.5e22, 6, Line.OLD) == "1.5E22"
 
 
 def test_a_cached_kernel_loads_without_the_compilers_imports():

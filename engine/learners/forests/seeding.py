@@ -12,8 +12,8 @@ from engine.arrays import Ints
 from engine.data.dataset import Attribute, Dataset
 from engine.data.dates import format_date
 from engine.kernel import kernel
-from engine.learners.forests.numbers import number_text
 from engine.lines import Line
+from engine.printing import printed
 from engine.random import next_int, seeded
 
 NEEDS_QUOTES = re.compile(r"""[\n\r\t\x1e'"\\%{}, ]|^\??$""")
@@ -43,7 +43,7 @@ class Seeder:
         if math.isnan(value):
             return "?"
         if attribute.type == "numeric":
-            return number_text(value, 6, self._line)
+            return printed(value, 6, self._line)
         if attribute.type == "date":
             return _quoted(format_date(value, attribute.date_format))
         return _quoted(attribute.labels[int(value)])
