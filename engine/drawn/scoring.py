@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.data.dataset import Dataset
+from engine.evaluation.statistics import wilson_interval
 
 ALPHA = 0.05
 _Z = NormalDist().inv_cdf(1 - ALPHA / 2)
@@ -33,10 +34,8 @@ def score(predicted: Ints, data: Dataset) -> Score:
 
 def interval(correct: int, total: int) -> tuple[float, float]:
     """Wilson's 95% interval for an accuracy, in percent."""
-    centre = correct + _Z**2 / 2
-    half = _Z * math.sqrt(correct * (total - correct) / total + _Z**2 / 4)
-    scale = 100 / (total + _Z**2)
-    return max(0, (centre - half) * scale), min(100, (centre + half) * scale)
+    low, high = wilson_interval(correct, total, 1 - ALPHA)
+    return 100 * low, 100 * high
 
 
 def paired_p(hits: bytes, others: bytes) -> float:
