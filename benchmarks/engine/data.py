@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.data.dataset import Attribute, Dataset
 
-SEED = 1
+SEED = 2
 """Change it after tuning, so that the figures come from data that the tuning never met."""
 SIZES = {"small": 500, "medium": 2_500, "large": 15_000}
 
