@@ -37,26 +37,9 @@ def column_orders(table: Floats, columns: Ints) -> RowLists:
     return orders
 
 
-def column_ranks(table: Floats) -> Ints:
-    """A row for each column: how many distinct values are below each of its own. NaN counts as infinity."""
-    return _ranks(table, column_orders(table, np.arange(table.shape[1])))
-
-
-@kernel
-def _ranks(table: Floats, orders: RowLists) -> Ints:
-    ranks = np.empty(orders.shape, np.int64)
-    for column in range(len(orders)):
-        rank, last = -1, np.uint64(0)
-        for row in orders[column]:
-            key = _key(table[row, column])
-            rank, last = rank + (key != last), key
-            ranks[column, row] = rank
-    return ranks
-
-
 @fused
 def _key(value: float) -> np.uint64:
-    """A whole number above 0 that rises with the value. NaN counts as infinity, and -0 as 0."""
+    """A whole number that rises with the value. NaN counts as infinity, and -0 as 0."""
     bits = np.float64((value if value < np.inf else np.inf) + 0.0).view(np.int64)
     return np.uint64(bits) ^ (np.uint64(bits >> 63) | np.uint64(SIGN))
 

@@ -14,7 +14,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.data.ordering import Borrowed
 from engine.errors import EngineError
-from engine.ranking import RowLists, column_orders, column_ranks
+from engine.ranking import RowLists, column_orders
 
 AttributeType = Literal["numeric", "nominal", "string", "date"]
 
@@ -124,17 +124,6 @@ class Dataset:
         if self.origin is not None:
             return self.origin[0].label_counts
         return np.array([len(attribute.labels) for attribute in self.attributes], np.int64)
-
-    @cached_property
-    def ranks(self) -> Ints:
-        """For each attribute, integers that order the rows as its values do. Missing values rank last.
-
-        Equal values have equal ranks. Ranks may have gaps: all folds share one sort of the whole.
-        """
-        if self.origin is not None:
-            root, rows = self.origin
-            return root.ranks.take(rows, axis=1)
-        return column_ranks(self.values)
 
     @property
     def borrowed_orders(self) -> Borrowed:

@@ -3,31 +3,13 @@
 import numpy as np
 
 from engine.arrays import Ints
-from engine.kernel import inner, kernel
+from engine.kernel import inner
 from engine.ranking import RowLists as RowLists
 
 NO_ROW = 2**32 - 1
 
 Borrowed = tuple[RowLists, Ints]
 """A whole dataset's orders, and the rows of it that make up a part."""
-
-
-@kernel
-def sort_by_rank(ranks: Ints, order: RowLists) -> None:
-    """A counting sort, which keeps equal values in training order."""
-    highest = 0
-    for row in range(len(ranks)):
-        highest = max(highest, ranks[row])
-    place = np.zeros(highest + 1, np.uint32)
-    for row in range(len(ranks)):
-        place[np.uint64(ranks[row])] += 1
-    before = 0
-    for rank in range(highest + 1):
-        before, place[rank] = before + place[rank], before
-    for row in range(len(ranks)):
-        cell = np.uint64(ranks[row])
-        order[place[cell]] = row
-        place[cell] += 1
 
 
 @inner

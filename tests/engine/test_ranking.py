@@ -1,11 +1,11 @@
-"""Ranks and shared orders, beside NumPy's own sorts."""
+"""Orders and shared orders, beside NumPy's own sorts."""
 
 import numpy as np
 import pytest
 
 from engine.data.ordering import borrow_orders
 from engine.kernel import kernel
-from engine.ranking import column_orders, column_ranks
+from engine.ranking import column_orders
 from tests.engine.c45.samples import table
 
 
@@ -14,23 +14,13 @@ def borrow(borrowed, lists):
     borrow_orders(borrowed, lists)
 
 
-@pytest.mark.parametrize("rows", [0, 1, 2, 700])
-def test_a_rank_counts_the_distinct_values_below(rows):
-    rng = np.random.default_rng(rows)
-    odd = rng.choice([0.0, -0.0, np.nan, -np.inf, 5e-324, 1e308, 1.0], rows)
-    values = np.column_stack([rng.normal(size=rows), rng.integers(0, 9, rows), odd, np.ones(rows)])
-    before = values.copy()
-    for ranks, column in zip(column_ranks(values), values.T, strict=True):
-        assert ranks.tolist() == np.unique(column, return_inverse=True)[1].tolist()
-    assert np.array_equal(values, before, equal_nan=True)
-
-
 @pytest.mark.parametrize("rows", [0, 1, 20, 3000])
 def test_an_order_is_that_of_a_stable_sort_even_where_only_last_bits_differ(rows):
     rng = np.random.default_rng(rows)
     close = rng.choice([-3.0, 1.0, 1e300], rows) * (1 + rng.integers(0, 500, rows) * 2.0**-52)
     scattered = rng.integers(0, rows // 4 + 1, rows) + rng.random(rows) * 1e-9
-    values = np.column_stack([close, scattered, rng.random(rows) ** 40, rng.choice([1, 2, np.nan], rows)])
+    odd = rng.choice([0.0, -0.0, np.nan, -np.inf, 5e-324, 1e308, 1.0], rows)
+    values = np.column_stack([close, scattered, rng.random(rows) ** 40, odd])
     columns = np.array([3, 0, 1, 2])
     assert column_orders(values, columns).tolist() == values.T[columns].argsort(kind="stable").tolist()
 
