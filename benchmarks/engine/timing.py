@@ -30,7 +30,9 @@ from engine.spec import Datasets, Experiment
 WARM_UP = 1.0
 """Seconds that Weka runs a scheme before it is timed, for Java to compile it."""
 BUDGET = 0.25
-"""Seconds of repeating for each figure. A run that takes longer is made once."""
+"""Seconds of repeating for each figure."""
+PATIENCE = 1.5
+"""Seconds up to which a slower job is still run three times."""
 
 
 class Row(NamedTuple):
@@ -96,7 +98,7 @@ class Bench:
     def _reading(self, path: Path, data: Dataset) -> Row:
         same = np.array_equal(read_dataset(path).values[:, :-1], data.values[:, :-1])
         weka, _ = self._weka(path.name, {"dataset": path.name, "read": True})
-        ours = min(_cpu(lambda: read_dataset(path)) for _ in range(3))
+        ours = _least(lambda: _cpu(lambda: read_dataset(path)), WARM_UP)
         name, peak = f"Reading {path.suffix[1:].upper()}", _peak(lambda: read_dataset(path))
         return Row(
             name, "150,000 × 20", ours, weka, None, peak, data.values.nbytes, "same" if same else "differs"
@@ -143,7 +145,7 @@ def _outline(data: Dataset) -> Json:
 
 def _least(timed: Callable[[], float], budget: float = BUDGET, most: int = 30) -> float:
     times = [timed()]
-    while sum(times) < budget and len(times) < most:
+    while sum(times) < (budget if len(times) >= 3 else PATIENCE) and len(times) < most:
         times.append(timed())
     return min(times)
 
