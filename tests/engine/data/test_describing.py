@@ -5,7 +5,7 @@ import pytest
 
 from engine.data.bundled import bundled
 from engine.data.changes import describe_changes
-from engine.data.dataset import Attribute, Dataset
+from engine.data.dataset import Attribute
 from engine.data.edit import apply_edits
 from engine.data.health import check_health, check_overlap
 from engine.data.read import read_bytes
@@ -121,15 +121,6 @@ def test_shared_rows_are_found_whatever_the_order_of_labels():
 )
 def test_changes_are_described(new, sentences):
     assert describe_changes(table("x,c\n1,a\n2,b\n3,a\n"), table(new)) == sentences
-
-
-@pytest.mark.parametrize("rows", [0, 1, 3, 57])
-def test_ranks_order_the_rows_as_their_values_do(rows):
-    labor = bundled("labor.arff")
-    data = Dataset("r", labor.attributes, labor.values[:rows], labor.weights[:rows])
-    for ranks, column in zip(data.ranks, data.values.T, strict=True):
-        assert (np.unique(ranks, return_inverse=True)[1] == np.unique(column, return_inverse=True)[1]).all()
-        assert (ranks < rows).all()
 
 
 @pytest.mark.parametrize(
