@@ -9,7 +9,7 @@ from courseapp.errors import Refusal
 from courseapp.models.courses import Course
 from courseapp.models.enrolments import Enrolment, Invitation, Role
 from courseapp.models.users import User
-from courseapp.services.accounts import confirmed_users
+from courseapp.services.accounts import confirmed_users, is_confirmed
 from courseapp.services.enrolments import admit, enrol
 from courseapp.services.locks import lock_course
 from courseapp.services.rosters import Entry
@@ -77,10 +77,6 @@ def add_person(course: Course, email: str, role: Role, vouched: bool = False) ->
     admit(course, [user.pk])
     set_role(enrol(user, course, role), role, active=True)
     return f"{user} is in the course as {role.label.lower()}."
-
-
-def is_confirmed(user: User) -> bool:
-    return confirmed_users().filter(pk=user.pk).exists()
 
 
 @transaction.atomic

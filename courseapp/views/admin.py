@@ -17,8 +17,8 @@ from courseapp.models.enrolments import Role
 from courseapp.models.jobs import Job
 from courseapp.models.users import User
 from courseapp.services import jobs
+from courseapp.services.accounts import is_confirmed
 from courseapp.services.admin import password_reset_path, save_rights
-from courseapp.services.people import is_confirmed
 from courseapp.views.access import Request, public_address, require_admin
 from courseapp.views.forms import refusals_on
 from courseapp.views.lists import asked, page_of

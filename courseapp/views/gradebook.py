@@ -8,9 +8,10 @@ from courseapp.forms.classes import ExtensionForm, RoleForm
 from courseapp.models.enrolments import Role
 from courseapp.models.jobs import Job
 from courseapp.services import grades
+from courseapp.services.accounts import is_confirmed
 from courseapp.services.enrolments import member
 from courseapp.services.gradebook import Gradebook
-from courseapp.services.people import is_confirmed, set_role
+from courseapp.services.people import set_role
 from courseapp.services.schedule import grant_extension
 from courseapp.views.access import Request
 from courseapp.views.downloads import spreadsheet

@@ -1,8 +1,8 @@
 """The wrapper approach (Kohavi and John, 1997)."""
 
-import math
 from dataclasses import dataclass
 from functools import cache
+from statistics import fmean, pstdev
 from typing import ClassVar
 
 import numpy as np
@@ -65,6 +65,4 @@ class WrapperSubsetEval(Evaluator):
         return Judge(one_by_one(merit), description)
 
     def _unsettled(self, errors: list[float]) -> bool:
-        mean = sum(errors) / len(errors)
-        deviation = math.sqrt(sum((error - mean) ** 2 for error in errors) / len(errors))
-        return self.threshold >= 0 and (len(errors) == 1 or deviation > self.threshold * mean)
+        return self.threshold >= 0 and (len(errors) == 1 or pstdev(errors) > self.threshold * fmean(errors))
