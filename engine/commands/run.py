@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import json
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from engine.api import load
-from engine.data.text import printable
 from engine.errors import EngineError
 from engine.evaluation.report import report
 from engine.experiment import prepared, run
@@ -61,7 +61,8 @@ def main(argv: list[str]) -> int:
         print(f"tenfold run: {error}", file=sys.stderr)
         return 1
     text = json.dumps(result.fields()) if arguments.json else report(result, with_model=not arguments.o)
-    print("\n".join(map(printable, text.split("\n"))))
+    # A file's labels must not reach the terminal as control codes. A model's tabs and line ends stay.
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", text))
     return 0
 
 

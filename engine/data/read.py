@@ -36,7 +36,7 @@ def examine_file(path: Path | str, choices: Choices = _NO_CHOICES) -> Reading:
     try:
         limits.check_bytes(size := path.stat().st_size)
         with path.open("rb") as file:
-            content = file.read() if size else file.read(limits.MAX_BYTES + 1)  # A pipe has no size.
+            content = file.read(size or limits.MAX_BYTES + 1)  # A pipe has no size.
     except OSError as error:
         raise DataError(f"the file can't be opened: {error.strerror}") from None
     return examine(path.name, content, choices)

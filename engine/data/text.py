@@ -1,7 +1,6 @@
 """Text that comes from a file: decoding it, and showing it safely."""
 
 import math
-import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
@@ -37,8 +36,8 @@ def shown(text: str) -> str:
 
 
 def printable(line: str) -> str:
-    """Without the codes that would steer a terminal, or turn the text round."""
-    return re.sub(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", line)
+    """A file's text must not reach the terminal as control codes."""
+    return "".join(each if each.isprintable() else " " for each in line)
 
 
 def spelt_alike(labels: Iterable[str]) -> tuple[str, ...]:
